@@ -1,0 +1,1 @@
+"""Tables, and the numbers that a learner sees in them."""

@@ -1,0 +1,133 @@
+"""A table: immutable, typed columns."""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Mask
+from engine.data.labels import label_key, number_label
+from engine.file_options import ColumnKind, FileOptions
+from engine.finding import Finding, Refusal
+from engine.language import N_
+
+SECONDS_A_DAY = 86_400
+_SMALL_WHOLE_NUMBERS = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: ColumnKind
+    values: NDArray[Any]
+    """Finite float64 numbers or days from 1970-01-01, NaN where missing. For text, int32
+    positions in `levels`, −1 where missing."""
+    levels: tuple[str, ...] = ()
+    """The distinct texts, in any order."""
+    strays: Mapping[int, str] = field(default_factory=dict)
+    """By row, cells of a number or date column that held something else, and so are missing."""
+
+    @staticmethod
+    def of_numbers(name: str, numbers: Sequence[float] | Floats) -> "Column":
+        return Column(name, "number", np.ascontiguousarray(numbers, dtype=np.float64))
+
+    @staticmethod
+    def of_texts(name: str, texts: Sequence[str | None]) -> "Column":
+        places: dict[str, int] = {}
+        codes = [-1 if text is None else places.setdefault(text, len(places)) for text in texts]
+        return Column(name, "text", np.array(codes, dtype=np.int32), tuple(places))
+
+    @cached_property
+    def missing(self) -> Mask | None:
+        """Which rows are empty, or None when none is."""
+        if not len(self.values):
+            return None
+        lowest = self.values.min()
+        if self.kind == "text":
+            return self.values < 0 if lowest < 0 else None
+        return np.isnan(self.values) if lowest != lowest else None
+
+    @cached_property
+    def as_text(self) -> "Column":
+        """The same cells as labels."""
+        if self.kind == "text":
+            return self
+        values = self.values
+        lowest, highest = values.min(initial=np.inf), values.max(initial=-np.inf)
+        if -_SMALL_WHOLE_NUMBERS < lowest <= highest < _SMALL_WHOLE_NUMBERS:
+            whole = values.astype(np.int32)
+            if (whole == values).all():  # Class codes can be counted, which beats sorting.
+                whole -= int(lowest)
+                seen = np.bincount(whole).nonzero()[0]
+                if len(seen) <= seen[-1]:
+                    whole = seen.searchsorted(whole).astype(np.int32)
+                return Column(self.name, "text", whole, tuple(map(self._spelled, seen + lowest)))
+        distinct = np.unique(values[~np.isnan(values)])
+        codes = np.where(np.isnan(values), -1, distinct.searchsorted(values)).astype(np.int32)
+        return Column(self.name, "text", codes, tuple(map(self._spelled, distinct)))
+
+    def has_at_most(self, count: int) -> bool:
+        """Whether there are this few distinct values. Quick to say no."""
+        if self.kind == "text":
+            return len(self.levels) <= count
+        first = self.values[: 4 * count + 50]
+        if len(set(first[first == first].tolist())) > count:
+            return False
+        spread_out = self.values[:: max(1, len(self.values) // (20 * count))]
+        return len(np.unique(spread_out)) <= count + 1 and len(self.as_text.levels) <= count
+
+    def text(self, row: int) -> str:
+        value = self.values[row]
+        if self.kind == "text":
+            return self.levels[value] if value >= 0 else ""
+        return self.strays.get(row, "") if np.isnan(value) else self._spelled(value)
+
+    def _spelled(self, value: float) -> str:
+        return date_label(value) if self.kind == "date" else number_label(value)
+
+
+def date_label(days: float) -> str:
+    moment = np.datetime64(round(days * SECONDS_A_DAY), "s")
+    return str(moment).removesuffix("T00:00:00").replace("T", " ")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    name: str = ""
+    read_as: FileOptions = field(default_factory=FileOptions)
+    """The options that the file was read with, guesses filled in."""
+    findings: tuple[Finding, ...] = ()
+    """What reading skipped, merged or assumed."""
+
+    @property
+    def row_count(self) -> int:
+        return len(self.columns[0].values)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._by_name)
+
+    def find(self, name: str) -> Column | None:
+        """The column of this name, or the only one that differs just in case and spaces."""
+        if name in self._by_name:
+            return self._by_name[name]
+        alike = [each for each in self.columns if label_key(each.name) == label_key(name)]
+        return alike[0] if len(alike) == 1 else None
+
+    def column(self, name: str, setting: str | None = None) -> Column:
+        if column := self.find(name):
+            return column
+        if close := difflib.get_close_matches(name, self.names, n=1, cutoff=0.75):
+            template = N_("The table has no column {name}. Did you mean {names}?")
+        else:
+            template = N_("The table has no column {name}. Its columns are {names}.")
+        raise Refusal(template, name=[name], names=close or self.names, setting=setting)

@@ -1,0 +1,34 @@
+"""Every text that a user sees passes through here."""
+
+import gettext
+
+from resources import FOLDER
+
+_catalog = gettext.NullTranslations()
+
+
+def use_language(code: str) -> None:
+    global _catalog
+    _catalog = gettext.translation("boundarylab", FOLDER / "translations", [code], fallback=True)
+
+
+def current_language() -> str:
+    return _catalog.info().get("language", "en")[:2]
+
+
+def _(text: str) -> str:
+    return _catalog.gettext(text) if text else text
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalog.ngettext(singular, plural, count)
+
+
+def N_(text: str) -> str:
+    """Mark a text that is translated later, when it is shown."""
+    return text
+
+
+def Nn_(singular: str, plural: str) -> tuple[str, str]:
+    """Mark a text that is translated later and depends on a count."""
+    return singular, plural

@@ -1,0 +1,1 @@
+"""The models: how each learns, and how each scores a row."""

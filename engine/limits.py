@@ -1,0 +1,10 @@
+"""The sizes past which a job is refused before anything is allocated."""
+
+MOST_ROWS = 20_000_000
+MOST_CELLS = 250_000_000
+MOST_COLUMNS = 20_000
+MOST_TERMS = 5_000
+MOST_CLASSES = 200
+MOST_ITERATIONS = 2_000_000
+MEMORY_BUDGET = 8 * 2**30
+"""Bytes that the chosen model may need, beside the table itself."""

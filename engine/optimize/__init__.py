@@ -1,0 +1,1 @@
+"""Optimizers: each takes an objective from one state to the next."""
