@@ -1,0 +1,28 @@
+"""The one-folder application, for the window and the commands alike. Built by `dev.py build`."""
+
+import sys
+from pathlib import Path
+
+from PyInstaller.building.api import COLLECT, EXE, PYZ
+from PyInstaller.building.build_main import Analysis
+
+HERE = Path(SPECPATH)  # noqa: F821 (PyInstaller defines it)
+ROOT = HERE.parent
+sys.path.append(str(HERE))
+
+from trimming import UNUSED_MODULES, without_unused_qt  # noqa: E402
+
+resources = [
+    (path, path.parent.relative_to(ROOT))
+    for path in (ROOT / "resources").rglob("*.*")
+    if path.suffix not in (".py", ".pyc")
+]
+analysis = Analysis([ROOT / "main.py"], datas=resources, excludes=UNUSED_MODULES)
+executable = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    name="boundarylab",
+    icon=str(ROOT / "resources" / "icons" / "boundarylab.png"),
+    exclude_binaries=True,
+)
+COLLECT(executable, without_unused_qt(analysis.binaries + analysis.datas), name="boundarylab")
