@@ -10,7 +10,7 @@ HERE = Path(SPECPATH)  # noqa: F821 (PyInstaller defines it)
 ROOT = HERE.parent
 sys.path.append(str(HERE))
 
-from trimming import UNUSED_MODULES, without_unused_qt  # noqa: E402
+from trimming import UNUSED_MODULES, trimmed  # noqa: E402
 
 resources = [
     (path, path.parent.relative_to(ROOT))
@@ -25,4 +25,9 @@ executable = EXE(
     icon=str(ROOT / "resources" / "icons" / "boundarylab.png"),
     exclude_binaries=True,
 )
-COLLECT(executable, without_unused_qt(analysis.binaries + analysis.datas), name="boundarylab")
+COLLECT(
+    executable,
+    trimmed(analysis.binaries + analysis.datas),
+    name="boundarylab",
+    strip=sys.platform == "linux",
+)

@@ -17,11 +17,19 @@ UNUSED_MODULES = [
     "openpyxl",
     "pyarrow",
     "pytest",
+    "readline",
+    "scipy.integrate",
+    "scipy.interpolate",
+    "scipy.ndimage",
+    "scipy.signal",
+    "scipy.stats",
     "setuptools",
     "sklearn",
+    "sqlite3",
     "statsmodels",
     "tkinter",
 ]
+QT_TRANSLATIONS = ("qtbase_en.qm", "qtbase_zh_CN.qm")
 UNUSED_QT_PLUGINS = [
     "egldeviceintegrations/*",
     "generic/*",
@@ -40,7 +48,28 @@ UNUSED_QT_PLUGINS = [
 ]
 
 
-def without_unused_qt(entries: list[Entry]) -> list[Entry]:
+def trimmed(entries: list[Entry]) -> list[Entry]:
+    return _spare_from_stripping(_without_unused_translations(_without_unused_plugins(entries)))
+
+
+def _spare_from_stripping(entries: list[Entry]) -> list[Entry]:
+    """`strip` corrupts the OpenBLAS that wheels carry in NAME.libs, and it skips data files."""
+    return [
+        (place, source, "DATA" if PurePath(place).match("*.libs/*") and kind == "BINARY" else kind)
+        for place, source, kind in entries
+    ]
+
+
+def _without_unused_translations(entries: list[Entry]) -> list[Entry]:
+    """Keep Qt's own texts, such as the file dialog's, only in the application's languages."""
+    return [
+        (place, source, kind)
+        for place, source, kind in entries
+        if not PurePath(place).match("translations/qt*.qm") or place.endswith(QT_TRANSLATIONS)
+    ]
+
+
+def _without_unused_plugins(entries: list[Entry]) -> list[Entry]:
     """Drop the unused plugins, the libraries that only they link to, and symlinks to either."""
     links: defaultdict[str, set[str]] = defaultdict(set)
     for place, source, kind in entries:
