@@ -1,0 +1,170 @@
+"""Decides whether a column holds numbers, dates or text, and reads the first two kinds."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from engine.arrays import Floats, Mask
+from engine.data.reading.cells import Cells
+from engine.data.reading.dates import DateReadings, is_date
+from engine.data.reading.marks import is_mark
+from engine.data.reading.numbers import Readings, is_number, numbers
+from engine.data.table import Column
+from engine.file_options import ColumnKind, DecimalMark, FileOptions
+from engine.finding import Finding, Remedy
+from engine.language import N_, Nn_
+
+_FEW_VALUES = 10
+_TEXTS_TRIED = 200
+_CELLS_NAMED = 5
+_PADDED = re.compile(r"0\d+")
+_LONG_INTEGER = re.compile(r"[+-]?\d{16,}")
+
+
+@dataclass(eq=False)
+class Draft:
+    """A column on its way from texts to a type."""
+
+    name: str
+    cells: Cells
+    more_marks: Collection[str]
+    wanted: ColumnKind | None = None
+
+    @cached_property
+    def marked(self) -> Mask:
+        """Which texts would be missing cells among numbers or dates."""
+        more = self.more_marks
+        return np.array([is_mark(text) or text in more for text in self.cells.texts], bool)
+
+    @property
+    def marks(self) -> set[str]:
+        return {self.cells.texts[at] for at in np.flatnonzero(self.marked)}
+
+    @cached_property
+    def numbers(self) -> Readings:
+        return Readings(self.cells.texts)
+
+    @cached_property
+    def dates(self) -> DateReadings:
+        return DateReadings(self.cells.texts)
+
+    @cached_property
+    def kind(self) -> ColumnKind:
+        if self.wanted:
+            return self.wanted
+        texts = self.cells.texts
+        present = np.flatnonzero(~self.marked)
+        tried = [texts[at] for at in present[:: 1 + len(present) // _TEXTS_TRIED]]
+        # A spread of the texts rules out most columns of words cheaply.
+        if 4 * sum(map(is_number, tried)) >= len(tried) > 0 and self._fills(self._any_numbers):
+            return "text" if self._is_padded() or self.loses_digits else "number"
+        dated = sum(is_date(text) for text in tried if not text.isdigit())
+        if 4 * dated >= len(tried) > 0 and self._fills(self.dates.values[self.dates.fitting[0]]):
+            return "date"
+        return "text"
+
+    @property
+    def _any_numbers(self) -> Floats:
+        return self.numbers.values[self.numbers.shown or "point"]
+
+    def _fills(self, values: Floats) -> bool:
+        """Whether the texts that are not values are mere strays, rather than categories."""
+        good = ~np.isnan(values) & ~self.marked
+        words = ~good & ~self.marked
+        endless = [at for at in np.flatnonzero(words)[:50] if _is_infinity(self.cells.texts[at])]
+        words[endless] = False
+        good_cells, strays = (int(self.cells.counts[which].sum()) for which in (good, words))
+        if strays <= 1:
+            return good_cells > strays
+        if good.sum() <= _FEW_VALUES:  # Such as 1, 2 and 3+.
+            each_once = strays == words.sum()
+            return strays <= (0.15 if each_once else 0.01) * good_cells
+        return strays <= (1.0 if words.sum() <= 3 else 0.15) * good_cells
+
+    def _is_padded(self) -> bool:
+        """Whether leading zeros make these codes. A rare 05 among 5s and 12s does not."""
+        texts = self.cells.texts
+        padded = [at for at, text in enumerate(texts) if _PADDED.fullmatch(text)]
+        if not padded or np.nansum(self._any_numbers % 1):
+            return False
+        narrowest = min(len(texts[at]) for at in padded)
+        even = not any(text.isdigit() and len(text) < narrowest for text in texts)
+        return even or 20 * int(self.cells.counts[padded].sum()) > len(self.cells.codes)
+
+    @cached_property
+    def loses_digits(self) -> bool:
+        """Whether whole numbers that differ would become equal, as 18-digit IDs can."""
+        long = np.flatnonzero(abs(self._any_numbers) >= 2.0**53).tolist()
+        long = [at for at in long if _LONG_INTEGER.fullmatch(self.cells.texts[at])]
+        return len(np.unique(self._any_numbers[long])) < len(long)
+
+    def read(self, values: Floats) -> Column:
+        """The column, given each distinct text's value."""
+        values = np.where(self.marked, np.nan, values)
+        texts, codes = self.cells.texts, self.cells.codes
+        rows = np.flatnonzero((np.isnan(values) & ~self.marked)[codes])
+        strays = {
+            row: texts[at] for row, at in zip(rows.tolist(), codes[rows].tolist(), strict=True)
+        }
+        return Column(self.name, self.kind, values[codes], strays=strays)
+
+    def text_findings(self, options: FileOptions) -> list[Finding]:
+        """Why a column that is largely numbers was read as text."""
+        if self.wanted or "numbers" not in vars(self):
+            return []
+        good = ~np.isnan(self._any_numbers)
+        words = np.flatnonzero(~good & ~self.marked)
+        if self.loses_digits:
+            template = N_("{name} was read as text, as its numbers are too long to keep exactly.")
+        elif (
+            good.sum() > _FEW_VALUES
+            and 0 < 3 * self.cells.counts[words].sum() <= self.cells.counts[good].sum()
+            and not self._is_padded()
+        ):
+            template = N_("{name} was read as text, as it holds {words} among its numbers.")
+        else:
+            return []
+        arguments = {"name": [self.name], "words": [self.cells.texts[at] for at in words[:3]]}
+        remedy = Remedy(N_("Read it as numbers"), {"types": {**options.types, self.name: "number"}})
+        return [Finding("read-as-text", template, arguments, remedy, column=self.name)]
+
+
+def _is_infinity(text: str) -> bool:
+    return text.lower().lstrip("+-") in ("inf", "infinity", "∞")
+
+
+def without_marked_numbers(column: Column, marks: Collection[str], decimal: DecimalMark) -> None:
+    """Make a mark such as -999 missing however it is spelled: -999.0 too."""
+    for value in numbers(list(marks), decimal):
+        if value == value:
+            column.values[column.values == value] = np.nan
+
+
+def stray_findings(column: Column, types: Mapping[str, ColumnKind]) -> list[Finding]:
+    if not column.strays:
+        return []
+    if column.kind == "date":
+        template = Nn_(
+            "{name} holds {texts} in row {rows}. It is not a date, and counts as missing.",
+            "{name} has {count:,} cells that are not dates and count as missing, starting with "
+            "{texts} in rows {rows}.",
+        )
+    else:
+        template = Nn_(
+            "{name} holds {texts} in row {rows}. It is not a usable number, and counts as missing.",
+            "{name} has {count:,} cells that are not usable numbers and count as missing, starting "
+            "with {texts} in rows {rows}.",
+        )
+    first = dict(islice(column.strays.items(), _CELLS_NAMED))
+    arguments = {
+        "name": [column.name],
+        "count": len(column.strays),
+        "texts": list(dict.fromkeys(first.values())),
+        "rows": [row + 1 for row in first],
+    }
+    remedy = Remedy(N_("Read the column as text"), {"types": {**types, column.name: "text"}})
+    return [Finding("stray-cells", template, arguments, remedy, column=column.name)]

@@ -1,0 +1,104 @@
+"""The decimal mark and date order: a column's own cells decide, else the rest of the file."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from engine.data.reading.columns import Draft
+from engine.data.reading.dates import days
+from engine.data.reading.numbers import number
+from engine.data.table import Column, date_label
+from engine.file_options import DateOrder, DecimalMark, FileOptions
+from engine.finding import Finding, Remedy
+from engine.language import N_, Nn_
+
+
+@dataclass(frozen=True)
+class Decimals:
+    mark: DecimalMark
+    settled: bool
+    read_as: FileOptions
+
+    @staticmethod
+    def of(drafts: Iterable[Draft], read_as: FileOptions, trained: FileOptions) -> "Decimals":
+        if read_as.decimal:
+            return Decimals(read_as.decimal, True, read_as)
+        if read_as.sheet is not None:  # A sheet's true numbers always come with a point.
+            return Decimals("point", False, read_as)
+        readings = [draft.numbers for draft in drafts if draft.kind == "number"]
+        if shown := Counter(each.shown for each in readings if each.shown).most_common():
+            return Decimals(shown[0][0], len(shown) == 1, read_as)
+        # A German training file says nothing about a file that commas separate.
+        if trained.decimal and (trained.separator == "comma") == (read_as.separator == "comma"):
+            return Decimals(trained.decimal, True, read_as)
+        if trained.decimal == "point":
+            return Decimals("point", True, read_as)
+        commas = any("," in (each.doubtful or "") for each in readings)
+        european = read_as.separator == "semicolon" and commas
+        return Decimals("comma" if european else "point", False, read_as)
+
+    def in_doubt(self, draft: Draft) -> str | None:
+        """A cell of the column that a reasonable person might read the other way."""
+        text = draft.numbers.doubtful
+        if not text or self.settled:
+            return None
+        return (
+            text
+            if "," in text or self.mark == "comma" or self.read_as.separator == "semicolon"
+            else None
+        )
+
+    def read(self, draft: Draft) -> tuple[Column, list[Finding]]:
+        column = draft.read(draft.numbers.values[draft.numbers.shown or self.mark])
+        findings = []
+        if text := self.in_doubt(draft):
+            other: DecimalMark = "comma" if self.mark == "point" else "point"
+            values = {"value": f"{number(text, self.mark):g}", "other": f"{number(text, other):g}"}
+            findings.append(_two_ways(draft, text, values, {"decimal": other}))
+        texts = draft.cells.texts
+        if shares := [at for at, text in enumerate(texts) if text.endswith(("%", "％"))]:
+            template = Nn_(
+                "{count:,} percentage in {name} was read as a fraction, so that 50% is 0.5.",
+                "{count:,} percentages in {name} were read as fractions, so that 50% is 0.5.",
+            )
+            arguments = {"name": [draft.name], "count": int(draft.cells.counts[shares].sum())}
+            findings.append(Finding("percentages", template, arguments, column=draft.name))
+        return column, findings
+
+
+@dataclass(frozen=True)
+class Dates:
+    order: DateOrder | None
+    """None where nothing settles it."""
+    usual: DateOrder
+
+    @staticmethod
+    def of(drafts: Iterable[Draft], read_as: FileOptions, trained: FileOptions) -> "Dates":
+        fitting = (draft.dates.fitting for draft in drafts if draft.kind == "date")
+        shown = {orders[0] for orders in fitting if orders[:2] != ["month-first", "day-first"]}
+        order = read_as.date_order or (shown.pop() if len(shown) == 1 else trained.date_order)
+        european = read_as.decimal == "comma" or read_as.separator == "semicolon"
+        return Dates(order, "day-first" if european else "month-first")
+
+    def read(self, draft: Draft) -> tuple[Column, list[Finding], DateOrder | None]:
+        """Also gives the order, if it had to be assumed."""
+        readings, text = draft.dates, draft.dates.doubtful()
+        dotted = bool(text and text[:3].count("."))  # Nobody writes month.day.year.
+        liked = (self.order, "day-first" if dotted else self.usual, *readings.fitting)
+        order = next(each for each in liked if each and each in readings.fitting)
+        column = draft.read(readings.values[order])
+        if not text or order == self.order or dotted:
+            return column, [], None
+        other: DateOrder = "day-first" if order == "month-first" else "month-first"
+        values = {"value": date_label(days(text, order)), "other": date_label(days(text, other))}
+        return column, [_two_ways(draft, text, values, {"date_order": other})], order
+
+
+def _two_ways(draft: Draft, text: str, values: dict[str, str], change: dict[str, str]) -> Finding:
+    return Finding(
+        "two-readings",
+        N_("{text} in {name} was read as {value}, and the others alike, but it could be {other}."),
+        {"text": [text], "name": [draft.name], **values},
+        Remedy(N_("Read it as {other}"), change),
+        column=draft.name,
+    )

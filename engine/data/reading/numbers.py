@@ -1,0 +1,101 @@
+"""Numbers as people write them: 1,234.5 or 1.234,5 or $12 or 7% or (300)."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.file_options import DecimalMark
+from engine.progress import checkpoint
+
+SIGNS: dict[DecimalMark, str] = {"point": ".", "comma": ","}
+_BATCH = 20_000
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[£¥€₹₩₽₺₪฿元円]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|kr\.?|zł|Kč)"
+_DRESSED = re.compile(
+    rf"(?P<before>[+-]?) ?(?:{_CURRENCY} ?)?(?P<after>[+-]?)"
+    r"(?P<digits>[\d.,](?:[\d.,' ]*[\d.,])?)(?P<exponent>[eE][+-]?\d+)?"
+    rf"(?P<trailing>-?) ?(?:(?P<percent>%)|{_CURRENCY})?",
+    re.ASCII,
+)
+_LOOKALIKES = str.maketrans("−–‐’", "---'")
+
+
+def _digits(decimal: str, group: str) -> re.Pattern[str]:
+    # Groups of two before the last are India's: 1,23,456.
+    grouped = rf"[1-9]\d{{0,2}}([{group}' ])(?:\d{{3}}\1)*\d{{3}}|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+    return re.compile(rf"(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+", re.ASCII)
+
+
+_DIGITS = {"point": _digits(".", ","), "comma": _digits(",", ".")}
+_UNGROUP = {"point": str.maketrans("", "", ",' "), "comma": str.maketrans(",", ".", ".' ")}
+PLAIN = {
+    mark: re.compile(rf"[+-]?(?:\d++(?:[{sign}]\d*+)?|[{sign}]\d++)(?:[eE][+-]?\d++)?", re.ASCII)
+    for mark, sign in SIGNS.items()
+}
+
+
+def number(text: str, mark: DecimalMark) -> float:
+    """The text's value, or NaN. It may be infinite."""
+    if PLAIN[mark].fullmatch(text):
+        return float(text.replace(",", "."))
+    if not text.isascii():
+        # Only what is full-width or a space: x² must not become x2.
+        text = re.sub(r"[\s！-￦]", lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
+        text = text.translate(_LOOKALIKES)
+    bracketed = text.startswith("(") and text.endswith(")")  # An accountant's minus.
+    found = _DRESSED.fullmatch(text[1:-1] if bracketed else text)
+    if not found or not _DIGITS[mark].fullmatch(found["digits"]):
+        return math.nan
+    sign = found["before"] + found["after"] + found["trailing"] + "-" * bracketed
+    digits = found["digits"].translate(_UNGROUP[mark])
+    if len(sign) > 1 or digits.count(".") > 1:
+        return math.nan
+    if found["exponent"]:
+        return float(sign + digits + found["exponent"]) / (100 if found["percent"] else 1)
+    return float(sign + digits + ("e-2" if found["percent"] else ""))
+
+
+def any_number(text: str) -> float:
+    """The value with a decimal point if it has one so, else with a decimal comma."""
+    value = number(text, "point")
+    return value if value == value else number(text, "comma")
+
+
+def is_number(text: str) -> bool:
+    return not math.isnan(any_number(text))
+
+
+def numbers(texts: Sequence[str], mark: DecimalMark) -> Floats:
+    """Finite values, and NaN for every other text."""
+    values = np.empty(len(texts))
+    for start in range(0, len(texts), _BATCH):
+        checkpoint()
+        values[start : start + _BATCH] = [number(t, mark) for t in texts[start : start + _BATCH]]
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+class Readings:
+    """A column's distinct texts read with either decimal mark, and which mark they bear out."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        point = numbers(texts, "point")
+        comma = point.copy()
+        if any("," in text for text in texts):
+            marked = [at for at, text in enumerate(texts) if "," in text or "." in text]
+        else:  # One number such as 2.5 settles it, and spares reading them all twice.
+            marked = [at for at, text in enumerate(texts) if "." in text]
+            few = [at for at in marked[:50] if point[at] == point[at]]
+            if 2 * np.isnan(numbers([texts[at] for at in few], "comma")).sum() > len(few):
+                comma[marked] = np.nan
+                marked = []
+        comma[marked] = numbers([texts[at] for at in marked], "comma")
+        self.values: dict[DecimalMark, Floats] = {"point": point, "comma": comma}
+        lead = int(np.isnan(comma).sum() - np.isnan(point).sum())
+        self.shown: DecimalMark | None = "point" if lead > 0 else "comma" if lead < 0 else None
+        two_ways = np.flatnonzero((point < comma) | (point > comma))
+        self.doubtful = texts[two_ways[0]] if len(two_ways) and not self.shown else None
+        """An example such as 1,234, where nothing in the column settles it."""
