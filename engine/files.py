@@ -44,3 +44,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_file(path: Path, content: bytes | str) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def refuse_overwriting(output: Path | None, *inputs: Path | None) -> None:
+    for source in inputs:
+        if output and source and output.is_file() and source.exists() and output.samefile(source):
+            raise Refusal(
+                N_("{path} is the file being read, and is never written to. Choose another name."),
+                path=[output.name],
+            )

@@ -11,6 +11,13 @@ MOST_NAMES_LISTED = 40
 LONGEST_NAME = 60
 
 
+class Phrase(str):
+    """An argument that is itself a text to translate."""
+
+    def __format__(self, spec: str) -> str:
+        return _(str(self))
+
+
 class Remedy(msgspec.Struct, frozen=True):
     """A change of settings that answers a finding. Its label is worded like the finding."""
 
@@ -34,6 +41,7 @@ class Finding(msgspec.Struct, frozen=True):
     """Set where the finding matters only if this column is used."""
     serious: bool = False
     """Whether the answer on show should not be trusted as it stands."""
+    other_remedies: tuple[Remedy, ...] = ()
 
     @property
     def message(self) -> str:
@@ -42,8 +50,10 @@ class Finding(msgspec.Struct, frozen=True):
         return self._worded(ngettext(*self.template, self.arguments["count"]))
 
     @property
-    def remedy_label(self) -> str:
-        return self._worded(_(self.remedy.label)) if self.remedy else ""
+    def remedies(self) -> list[tuple[str, dict[str, Any]]]:
+        """Each remedy's label and changes."""
+        offered = (self.remedy, *self.other_remedies)
+        return [(self._worded(_(remedy.label)), remedy.changes) for remedy in offered if remedy]
 
     def _worded(self, template: str) -> str:
         return template.format_map(

@@ -25,3 +25,11 @@ def checkpoint(fraction_done: float | None = None) -> None:
     """Call wherever it is safe to stop."""
     if watcher := _watcher.get():
         watcher(fraction_done)
+
+
+@contextmanager
+def unmeasured() -> Iterator[None]:
+    """Inside, checkpoints can still cancel, but their fractions are not the job's."""
+    outer = _watcher.get()
+    with watched_by(lambda _fraction: outer(None) if outer else None):
+        yield

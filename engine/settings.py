@@ -18,6 +18,7 @@ class Stage(IntEnum):
     RUN = 2
     LATER_STEPS = 3
     DECISIONS = 4
+    NOTHING = 5
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ def _setting(found: msgspec.structs.FieldInfo) -> Setting:
     if get_origin(annotation) in (Union, UnionType):
         annotation = next(each for each in get_args(annotation) if each is not NoneType)
     holds = get_origin(annotation) or annotation
+    details: dict[str, Any] = {"minimum": None, "maximum": None, **meta.extra}
     return Setting(
         name=found.name,
         label=meta.title,
@@ -65,5 +67,5 @@ def _setting(found: msgspec.structs.FieldInfo) -> Setting:
         default=found.default_factory() if callable(found.default_factory) else found.default,
         holds=str if holds is Literal else holds,
         item=get_args(annotation)[0] if holds is tuple else None,
-        **{"minimum": None, "maximum": None, **meta.extra},
+        **details,
     )

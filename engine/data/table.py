@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Mask
+from engine.arrays import EVERY_ROW, Floats, Mask, Rows
 from engine.data.labels import label_key, number_label
 from engine.file_options import ColumnKind, FileOptions
 from engine.finding import Finding, Refusal
@@ -70,10 +70,25 @@ class Column:
         codes = np.where(np.isnan(values), -1, distinct.searchsorted(values)).astype(np.int32)
         return Column(self.name, "text", codes, tuple(map(self._spelled, distinct)))
 
+    @property
+    def is_constant(self) -> bool:
+        first, last = self.values[0], self.values[-1]
+        return not (self.kind != "text" and abs(first - last) > 0) and self.has_at_most(1)
+
+    def level_counts(self, rows: Rows = EVERY_ROW) -> list[int]:
+        """How many of these rows hold each of a text column's levels."""
+        codes = self.values[rows]
+        if self.missing is not None:
+            codes = codes[codes >= 0]
+        counts: list[int] = np.bincount(codes, minlength=len(self.levels)).tolist()
+        return counts
+
     def has_at_most(self, count: int) -> bool:
         """Whether there are this few distinct values. Quick to say no."""
         if self.kind == "text":
             return len(self.levels) <= count
+        if "as_text" in self.__dict__:
+            return len(self.as_text.levels) <= count
         first = self.values[: 4 * count + 50]
         if len(set(first[first == first].tolist())) > count:
             return False

@@ -1,0 +1,44 @@
+"""Finds the terms that earlier terms already determine."""
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from engine.arrays import Floats
+from engine.data.design import Design
+
+LEAST_OWN_VARIANCE = 1e-11
+"""Of a standardised term's variance, once the earlier terms have explained what they can."""
+
+
+def independent_terms(design: Design) -> list[int]:
+    """The terms to keep, preferring earlier ones. The design must be standardised."""
+    # Terms that are independent on some of the rows are independent on all of them.
+    if design.sample and len(kept := independent_terms(design.sample[1])) == design.width:
+        return kept
+    return independent_lines(design.gram)[: design.row_count]
+
+
+def independent_lines(gram: Floats) -> list[int]:
+    """Cholesky's pivots are each line's own variance. Where one vanishes, halve and look closer."""
+    try:
+        if np.linalg.cholesky(gram).diagonal().min(initial=1) ** 2 > LEAST_OWN_VARIANCE:
+            return list(range(len(gram)))
+    except np.linalg.LinAlgError:
+        pass
+    if len(gram) == 1 or gram.diagonal().max() <= LEAST_OWN_VARIANCE:
+        return []
+    half = len(gram) // 2
+    first = independent_lines(gram[:half, :half])
+    unexplained = gram[half:, half:]
+    if first:
+        root = np.linalg.cholesky(gram[np.ix_(first, first)])
+        explained = solve_triangular(root, gram[first, half:], lower=True, check_finite=False)
+        unexplained = unexplained - explained.T @ explained
+    return first + [half + line for line in independent_lines(unexplained)]
+
+
+def combinations(gram: Floats, kept: list[int]) -> dict[int, Floats]:
+    """For each other line, the coefficients that make it from the kept ones."""
+    others = sorted(set(range(len(gram))) - set(kept))
+    coefficients = np.linalg.solve(gram[np.ix_(kept, kept)], gram[np.ix_(kept, others)])
+    return dict(zip(others, coefficients.T, strict=True))

@@ -1,0 +1,206 @@
+"""Learns an encoder from the training rows alone."""
+
+import itertools
+import math
+from typing import Literal
+
+import numpy as np
+
+from engine.arrays import Floats, Rows
+from engine.data.design import Design
+from engine.data.encoder import MISSING_LEVEL, CategoryInput, Encoder, Input, NumberInput, Term
+from engine.data.labels import positions_among, sorted_labels
+from engine.data.selection import Selection
+from engine.data.table import Column
+from engine.finding import Refusal, Remedy
+from engine.language import N_
+from engine.limits import MOST_TERMS
+from engine.parallel import each
+from engine.recipe import Recipe
+
+Scaling = Literal["full", "terms", "inputs", "none"]
+"""What is standardised: the number columns before they are multiplied, the terms after, or both."""
+
+_ROUNDING = 1e-12
+_WORTH_THREADS = 50_000
+
+
+def learn_inputs(selection: Selection, recipe: Recipe, two_values_are_levels: bool) -> list[Input]:
+    table, rows = selection.table, selection.train
+    categorical = {table.column(name, "categorical").name for name in recipe.categorical}
+    references = {
+        table.column(name, "reference").name: level for name, level in recipe.reference.items()
+    }
+
+    def learn(column: Column) -> Input:
+        if (
+            column.kind == "text"
+            or column.name in categorical
+            or (two_values_are_levels and _two_valued(column, rows))
+        ):
+            return _category(column, selection, references.get(column.name), recipe.merge_rare)
+        if column.name in references:
+            raise Refusal(
+                N_(
+                    "{name} holds numbers, so it has no reference level unless it is made a "
+                    "category."
+                ),
+                name=[column.name],
+                remedy=Remedy(
+                    N_("Make it a category"), {"categorical": (*recipe.categorical, column.name)}
+                ),
+            )
+        values = column.values[rows]
+        if column.missing is None:
+            mean, deviation = mean_and_deviation(values)
+        else:
+            present = values[~np.isnan(values)]
+            mean, deviation = mean_and_deviation(present) if len(present) else (0.0, 0.0)
+            deviation *= math.sqrt(len(present) / len(values))  # Filled cells sit on the mean.
+        return NumberInput(
+            column.name, column.kind, mean, deviation or 1.0, mean if selection.fills else "none"
+        )
+
+    return list((each if table.row_count > _WORTH_THREADS else map)(learn, selection.features))
+
+
+def _two_valued(column: Column, rows: Rows) -> bool:
+    trained = Column(column.name, column.kind, column.values[rows])
+    return trained.has_at_most(2) and not trained.is_constant
+
+
+def _category(
+    column: Column, selection: Selection, reference: str | None, least: int
+) -> CategoryInput:
+    if not column.has_at_most(10 * MOST_TERMS):
+        raise _too_many_levels(column.name)
+    text = column.as_text
+    counts = {
+        level: count
+        for level, count in zip(text.levels, text.level_counts(selection.train), strict=True)
+        if count
+    }
+    levels = sorted_labels(counts)
+    if text.missing is not None and (empty := int(text.missing[selection.train].sum())):
+        levels += [] if MISSING_LEVEL in counts else [MISSING_LEVEL]
+        counts[MISSING_LEVEL] = counts.get(MISSING_LEVEL, 0) + empty
+    commonest = max(levels, key=counts.__getitem__)
+    merged = {level: commonest for level in levels if counts[level] < least and level != commonest}
+    levels = [level for level in levels if level not in merged]
+    if len(levels) > MOST_TERMS + 1:
+        raise _too_many_levels(column.name)
+    [place] = [0] if reference is None else positions_among(levels, [reference])
+    if place < 0:
+        raise Refusal(
+            N_("{level} is not a level of {name} in the training rows. Its levels are {levels}."),
+            level=[reference],
+            name=[column.name],
+            levels=levels,
+            setting="reference",
+        )
+    return CategoryInput(column.name, column.kind, tuple(levels), levels[place], merged)
+
+
+def _too_many_levels(name: str) -> Refusal:
+    return Refusal(
+        N_("{name} has more than {most:,} levels, and each would be a term. Leave it out."),
+        name=[name],
+        most=MOST_TERMS,
+        setting="features",
+    )
+
+
+def mean_and_deviation(values: Floats) -> tuple[float, float]:
+    """The population deviation, right at any offset and scale, and exactly 0 for a constant."""
+    count = len(values)
+    mean, mean_square = float(values.sum()) / count, float(values.dot(values)) / count
+    variance = mean_square - mean * mean
+    if variance > 1e-3 * mean_square and 1e-200 < variance < 1e200:  # Few digits have cancelled.
+        return mean, math.sqrt(variance)
+    lowest, highest = float(values.min()), float(values.max())
+    if lowest == highest:
+        return lowest, 0.0
+    half_range = highest / 2 - lowest / 2
+    middle = lowest + half_range
+    reduced = (values - middle) / half_range
+    return middle + half_range * float(reduced.mean()), half_range * float(reduced.std())
+
+
+def count_terms(inputs: list[Input], degree: int) -> int:
+    numbers = sum(isinstance(source, NumberInput) for source in inputs)
+    levels = sum(len(source.levels) - 1 for source in inputs if isinstance(source, CategoryInput))
+    return math.comb(numbers + degree, degree) - 1 + levels
+
+
+def learn_encoder(
+    selection: Selection, inputs: list[Input], degree: int, scaling: Scaling
+) -> tuple[Encoder, Design]:
+    """The encoder, and the training rows as it encodes them."""
+    if scaling in ("terms", "none"):
+        inputs = [
+            NumberInput(source.column, source.kind, 0.0, 1.0, source.fill)
+            if isinstance(source, NumberInput)
+            else source
+            for source in inputs
+        ]
+    encoder = Encoder(tuple(inputs), _terms(inputs, degree))
+    design = encoder.design(encoder.cells(selection.features, selection.train))
+    if scaling in ("terms", "none") and not (design.mean_squares < 1e290).all():
+        raise Refusal(
+            N_("In the file's units these terms are too large to compute with."),
+            remedy=Remedy(N_("Standardise the features"), {"scale": True}),
+        )
+    if scaling in ("inputs", "none"):
+        return encoder, design
+    waiting = [
+        line
+        for line, term in enumerate(encoder.terms, 1)
+        if scaling == "terms" or term.level is not None or len(term.factors) > 1
+    ]
+    if not waiting:
+        return encoder, design
+
+    def measured(line: int) -> Term:
+        term = encoder.terms[line - 1]
+        mean, deviation = mean_and_deviation(
+            np.concatenate([block[line] for block, _rows in design.blocks])
+        )
+        # The square of a ±1 column is constant but for rounding, which must not be magnified.
+        noise = _ROUNDING * max(abs(mean), scaling == "full") if len(term.factors) > 1 else 0
+        return Term(
+            term.factors, mean, deviation if deviation > noise else max(abs(mean), 1.0), term.level
+        )
+
+    found = dict(
+        zip(
+            waiting,
+            (each if design.row_count > _WORTH_THREADS else map)(measured, waiting),
+            strict=True,
+        )
+    )
+    encoder = Encoder(
+        encoder.inputs, tuple(found.get(line, term) for line, term in enumerate(encoder.terms, 1))
+    )
+    list(design.map(lambda block, _rows: encoder.standardise(block)))
+    vars(design).pop("mean_squares", None)
+    return encoder, design
+
+
+def _terms(inputs: list[Input], degree: int) -> tuple[Term, ...]:
+    terms: list[Term] = []
+    for source in inputs:
+        if isinstance(source, NumberInput):
+            terms.append(Term((source.column,), 0.0, 1.0))
+        else:
+            terms += (
+                Term((source.column,), 0.0, 1.0, level)
+                for level in source.levels
+                if level != source.reference
+            )
+    numbers = [source.column for source in inputs if isinstance(source, NumberInput)]
+    for total in range(2, degree + 1):
+        terms += (
+            Term(factors, 0.0, 1.0)
+            for factors in itertools.combinations_with_replacement(numbers, total)
+        )
+    return tuple(terms)

@@ -1,0 +1,76 @@
+"""What a learner is given: the training rows as terms, with their classes."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats, Integers, Mask
+from engine.data.collinearity import combinations, independent_terms
+from engine.data.design import Design
+from engine.data.encoder import CategoryInput, Cells, Encoder, Term
+from engine.data.features import Scaling
+from engine.data.selection import Selection
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    selection: Selection
+    encoder: Encoder
+    design: Design
+    scaling: Scaling
+    dropped: dict[Term, Floats] = field(default_factory=dict)
+    """Redundant terms, each with the coefficients that make it from the design's lines."""
+
+    @property
+    def class_count(self) -> int:
+        return len(self.selection.classes)
+
+    @cached_property
+    def labels(self) -> Integers:
+        return self.selection.labels[self.selection.train]
+
+    @cached_property
+    def class_sizes(self) -> Integers:
+        return np.bincount(self.labels, minlength=self.class_count)
+
+    @property
+    def penalised_share(self) -> Floats:
+        """The factor from each working weight to the weight that a penalty acts on."""
+        share = np.ones(self.design.width)
+        share[0] = 0
+        if self.scaling == "terms":
+            share[1:] /= [term.deviation for term in self.encoder.terms]
+        return share
+
+    @cached_property
+    def test(self) -> tuple[Integers, Design]:
+        """The test rows that can be scored, and their terms."""
+        rows = self.selection.test
+        cells = self.encoder.cells(self.selection.features, rows)
+        known = scorable(self.encoder, cells)
+        return rows[known], self.encoder.design([each[known] for each in cells])
+
+    @property
+    def independent(self) -> "Problem":
+        """The same problem without the terms that add nothing."""
+        return self._reduced or self
+
+    @cached_property
+    def _reduced(self) -> "Problem | None":
+        kept = independent_terms(self.design)
+        if len(kept) == self.design.width:
+            return None
+        terms = self.encoder.terms
+        dropped = {
+            terms[line - 1]: made for line, made in combinations(self.design.gram, kept).items()
+        }
+        encoder = Encoder(self.encoder.inputs, tuple(terms[line - 1] for line in kept[1:]))
+        return Problem(self.selection, encoder, self.design.on_terms(kept), self.scaling, dropped)
+
+
+def scorable(encoder: Encoder, cells: Cells) -> Mask:
+    known = np.ones(len(cells[0]), dtype=bool)
+    for source, values in zip(encoder.inputs, cells, strict=True):
+        known &= values >= 0 if isinstance(source, CategoryInput) else values == values
+    return known
