@@ -1,0 +1,137 @@
+"""The fast exact solver: Newton's method, spending as little as it can on Hessians.
+
+On a small table every step has a fresh Hessian. On a large one, the first step solves an eighth
+of the rows the same way and borrows their answer and their Hessian. L-BFGS then corrects that
+Hessian from step to step, and it is recomputed only when progress slows.
+"""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.language import N_
+from engine.optimize.cholesky import factorise, solve
+from engine.optimize.curvature import LineSearcher, Newton, corrected, remembered
+from engine.optimize.line_search import backtrack
+from engine.optimize.objective import Objective, Options, State, Status
+from engine.optimize.proximal import lasso_minimum
+from engine.progress import checkpoint
+
+SLOW = 0.2
+"""Progress is slow when a step leaves this share of the Newton decrement."""
+MEMORY = 20
+MOST_SAMPLE_STEPS = 40
+CURVES_UPWARD = 1e-8
+"""More damping than this means that the cost curves downwards somewhere: no minimum."""
+
+
+class Auto(Newton):
+    label = N_("Automatic (fast, exact)")
+    shows = {
+        **LineSearcher.shows,
+        "decrement": N_("Newton decrement"),
+        "sample": N_("rows solved first"),
+    }
+    settings = frozenset({"l1", "firth"})
+
+    def __init__(self, objective: Objective, options: Options, good_enough: float = 0.0) -> None:
+        super().__init__(objective, options)
+        self.good_enough = good_enough
+        self.always_fresh = objective.hessian_price < 1
+
+    def start(self, weights: Floats) -> State:
+        cost, gradient, hessian = self.objective.evaluate(weights, self.always_fresh)
+        return State(
+            0, weights, cost, gradient, {"next_hessian": hessian} if self.always_fresh else {}
+        )
+
+    def step(self, state: State, rate: float) -> State:
+        cold = state.iteration == 0 and not self.always_fresh and not state.weights.any()
+        if cold and (warmed := self._from_sample(state)):
+            return warmed
+        previous = state.notes.get("decrement", math.inf)
+        fresh = self.always_fresh or "curvature" not in state.notes
+        if not fresh:
+            direction, decrement, notes = self._stale_direction(state)
+            slow = not 0 <= decrement <= SLOW * previous or state.notes.get("length", 1) < 1
+            nearly_there = decrement < 1e-13 * state.cost
+            fresh = slow and (notes["age"] >= self.objective.hessian_price or nearly_there)
+        if fresh:
+            direction, decrement, notes = self._fresh_direction(state)
+
+        found = backtrack(self.objective, state, direction, decrement, self.always_fresh)
+        if not found:
+            return self.downhill(state)
+        status = Status.MOVING
+        if found.point.cost < self.objective.vanishing_cost:
+            status = Status.ARRIVED
+        elif self._is_last_step(state.cost, decrement, previous, fresh):
+            status = (
+                Status.ARRIVED
+                if notes["damping"] < CURVES_UPWARD or self.objective.convex
+                else Status.STUCK
+            )
+        if self.always_fresh:
+            notes = {"next_hessian": found.point.hessian}
+        return self.advanced(state, direction, found, status, decrement=decrement, **notes)
+
+    def _is_last_step(self, cost: float, decrement: float, previous: float, fresh: bool) -> bool:
+        """The decrement gᵀH⁻¹g is twice the cost still to lose before this step is taken."""
+        if decrement <= self.good_enough or decrement <= 1e-25:
+            return True
+        if decrement > 1e-9 * cost or not (fresh or previous < math.inf):
+            return False
+        ratio = decrement / previous if previous else 1.0
+        left_afterwards = decrement * ratio
+        only_rounding_left = fresh and (decrement < 1e-14 * cost or ratio > 0.9)
+        return only_rounding_left or (ratio <= SLOW and left_afterwards < 1e-15 * cost)
+
+    def _fresh_direction(self, state: State) -> tuple[Floats, float, dict[str, Any]]:
+        notes = self._prepared(self.hessian_at(state))
+        return *self._direction(state, notes), notes
+
+    def _stale_direction(self, state: State) -> tuple[Floats, float, dict[str, Any]]:
+        notes = {name: state.notes[name] for name in ("curvature", "damping")}
+        notes["age"] = state.notes["age"] + 1
+        notes["moves"], notes["turns"] = remembered(state, MEMORY)
+        return *self._direction(state, notes), notes
+
+    def _prepared(self, hessian: Floats) -> dict[str, Any]:
+        """The Hessian in the form that each step needs: whole under L1, else as its root."""
+        curvature, damping = factorise(hessian) if self.objective.l1 is None else (hessian, 0.0)
+        return {"curvature": curvature, "damping": damping, "age": 0}
+
+    def _direction(self, state: State, notes: dict[str, Any]) -> tuple[Floats, float]:
+        gradient, weights, l1 = state.gradient, state.weights, self.objective.l1
+        if l1 is not None:
+            goal = lasso_minimum(notes["curvature"], gradient, weights, l1)
+            direction = goal - weights
+            return direction, -float(gradient.dot(direction) + l1.dot(abs(goal) - abs(weights)))
+        if "moves" in notes:
+            direction = -corrected(
+                gradient, notes["moves"], notes["turns"], partial(solve, notes["curvature"])
+            )
+        else:
+            direction = -solve(notes["curvature"], gradient)
+        return direction, -float(gradient.dot(direction))
+
+    def _from_sample(self, state: State) -> State | None:
+        sample = self.objective.sample()
+        if sample is None:
+            return None
+        # The sample's own optimum is off by about size/rows, so solving it closer is wasted.
+        solver = Auto(sample, self.options, good_enough=sample.size / sample.row_count)
+        rough = solver.start(state.weights)
+        while rough.status is Status.MOVING and rough.iteration < MOST_SAMPLE_STEPS:
+            checkpoint()
+            rough = solver.step(rough, 1.0)
+        if rough.status is not Status.ARRIVED or rough.cost < sample.vanishing_cost:
+            return None
+        point = self.objective.evaluate(rough.weights)
+        if not point.cost < state.cost or not np.isfinite(point.gradient).all():
+            return None
+        notes = self._prepared(solver.hessian_at(rough))
+        return state.moved(rough.weights, point, sample=sample.row_count, **notes)
