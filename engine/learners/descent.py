@@ -1,0 +1,74 @@
+"""One optimizer on one cost, and the judgement of when it has arrived."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+from engine.arrays import Floats
+from engine.learners.objectives import LinearObjective
+from engine.learners.separation import free_directions
+from engine.optimize.auto import CURVES_UPWARD
+from engine.optimize.cholesky import factorise, solve
+from engine.optimize.objective import Optimizer, State, Status
+
+_CLOSE, _CLOSE_WITH_A_CORNER = 5e-9, 5e-7
+_LOOK_EVERY = 10
+
+
+class Descent:
+    def __init__(
+        self, optimizer: Optimizer, objective: LinearObjective, optimum: Callable[[], State] | None
+    ) -> None:
+        """Without an optimum to compare with, the optimizer is trusted to know when it is done."""
+        self.optimizer, self.objective, self._optimum = optimizer, objective, optimum
+
+    def start(self, weights: Floats) -> State:
+        return self._judged(self.optimizer.start(weights))
+
+    def step(self, state: State, rate: float) -> State:
+        return state if state.status else self._judged(self.optimizer.step(state, rate))
+
+    def _judged(self, state: State) -> State:
+        if self._optimum and self._has_arrived(state):
+            state = state.marked(Status.ARRIVED)
+        if state.status is Status.ARRIVED and not self.objective.convex and self._on_plateau(state):
+            return state.marked(Status.STUCK)
+        return state
+
+    def _has_arrived(self, state: State) -> bool:
+        if not self.objective.convex:
+            return state.cost < self.objective.vanishing_cost or self._at_local_minimum(state)
+        return state.cost <= self._cost_to_reach
+
+    @cached_property
+    def _cost_to_reach(self) -> float:
+        assert self._optimum
+        optimum = self._optimum()
+        if optimum.status is not Status.ARRIVED:
+            return -math.inf
+        if optimum.cost < self.objective.vanishing_cost:
+            return self.objective.vanishing_cost
+        return (
+            optimum.cost * (1 + (_CLOSE if self.objective.loss.smooth else _CLOSE_WITH_A_CORNER))
+            + 1e-20
+        )
+
+    def _at_local_minimum(self, state: State) -> bool:
+        """Whether the cost curves upwards all round, and a Newton step would gain little."""
+        if state.status is Status.MOVING and state.iteration % _LOOK_EVERY:
+            return False
+        hessian = self.objective.evaluate(state.weights, with_hessian=True).hessian
+        assert hessian is not None
+        root, damping = factorise(hessian)
+        return (
+            damping < CURVES_UPWARD
+            and state.gradient.dot(solve(root, state.gradient)) < _CLOSE * state.cost
+        )
+
+    def _on_plateau(self, state: State) -> bool:
+        """Whether the cost is only flat here because the sigmoid is, for nearly every row."""
+        objective = self.objective
+        if not objective.may_run_away or state.cost < objective.vanishing_cost:
+            return False
+        free = free_directions(objective, state.weights)
+        return free is not None and any(abs(objective.margins(way)).max() > 1e-4 for way in free.T)

@@ -1,0 +1,69 @@
+"""Firth's correction: log loss less ½·log det I(θ), where I is the Fisher information.
+
+The information vanishes as the weights run off, so the minimum is always finite.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from engine.arrays import Floats
+from engine.data.design import weighted_gram
+from engine.learners.losses import sigmoid
+from engine.learners.objectives import LinearObjective
+from engine.optimize.objective import Point
+
+_EXACT_HESSIAN_WORK = 3e9
+
+
+@dataclass(frozen=True, eq=False)
+class FirthObjective(LinearObjective):
+    @property
+    def may_run_away(self) -> bool:
+        return False
+
+    def sample(self) -> None:
+        return None
+
+    @cached_property
+    def _most_information(self) -> float:
+        """log det I at θ = 0. Measuring from it keeps the cost positive and free of units."""
+        return float(np.linalg.slogdet(self.design.gram / 4)[1])
+
+    def mean_loss(self, weights: Floats, with_hessian: bool) -> Point:
+        cost, gradient, information = super().mean_loss(weights, with_hessian=True)
+        assert information is not None
+        try:
+            root = np.linalg.cholesky(information)
+        except np.linalg.LinAlgError:
+            return Point(np.inf, gradient, information)
+        count, size = self.row_count, self.size
+        whitening = solve_triangular(root, np.eye(size), lower=True, check_finite=False) / np.sqrt(
+            count
+        )
+        exact = with_hessian and count * size**3 < _EXACT_HESSIAN_WORK
+
+        def sums(block: Floats, _rows: slice) -> tuple[Any, ...]:
+            scores = weights.dot(block)
+            chances = sigmoid(scores)
+            variances, white = chances * sigmoid(-scores), whitening.dot(block)
+            leverages = variances * np.einsum("ij,ij->j", white, white)
+            pull = block.dot(leverages * (chances - 0.5))
+            if not exact:  # The usual stand-in for the correction's curvature; L-BFGS refines it.
+                return pull, weighted_gram(block, leverages * variances) if with_hessian else 0, 0
+            tilted = block * (variances * (1 - 2 * chances))
+            turning = np.array([(white * line).dot(white.T).ravel() for line in tilted])
+            return pull, weighted_gram(block, leverages * (3 * variances - 0.5)), turning
+
+        pull, curvature, turning = self.design.total(sums)
+        if exact:
+            curvature += turning.dot(turning.T) / 2
+        lost = self._most_information - 2 * float(np.log(root.diagonal()).sum())
+        return Point(
+            cost + lost / (2 * count),
+            gradient + pull / count,
+            information + curvature / count if with_hessian else None,
+        )

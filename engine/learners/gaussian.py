@@ -1,0 +1,134 @@
+"""A Gaussian for each class, with a covariance of its own (QDA) or a shared one (LDA)."""
+
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.collinearity import combinations, independent_lines
+from engine.learners.generative import (
+    LOG_TWO_PI,
+    GenerativeLearner,
+    GenerativeScorer,
+    borrowed_share,
+    class_moments,
+)
+from engine.learners.learner import Task
+
+_NO_SPREAD = 1e-24
+
+
+class GaussianScorer(GenerativeScorer, frozen=True, tag="gaussian"):
+    means: Floats
+    """Of shape (classes, terms)."""
+    covariances: Floats
+    """One for each class, or just one that all share."""
+
+    @cached_property
+    def roots(self) -> Floats:
+        """L with L·Lᵀ = Σ."""
+        roots: Floats = np.linalg.cholesky(self.covariances)
+        return roots
+
+    @cached_property
+    def whitenings(self) -> Floats:
+        inverses: Floats = np.linalg.inv(self.roots)
+        return inverses
+
+    @cached_property
+    def log_peaks(self) -> Floats:
+        """log P(x | C) at the mean: −½·log det(2πΣ)."""
+        half_log_determinants = np.log(self.roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        peaks: Floats = -half_log_determinants - self.means.shape[1] * LOG_TWO_PI / 2
+        return peaks
+
+    def log_densities(self, terms: Floats) -> Floats:
+        densities = np.empty((len(self.means), terms.shape[1]))
+        for place, mean in enumerate(self.means):
+            own = place % len(self.covariances)
+            white = self.whitenings[own].dot(terms[1:] - mean[:, None])
+            densities[place] = self.log_peaks[own] - np.einsum("ij,ij->j", white, white) / 2
+        return densities
+
+    @cached_property
+    def linear_weights(self) -> Floats | None:
+        """With one Σ the squares cancel: wₖ = Σ⁻¹μₖ and bₖ = −½μₖᵀΣ⁻¹μₖ + ln P(Cₖ)."""
+        if len(self.covariances) > 1:
+            return None
+        white = self.means.dot(self.whitenings[0].T)
+        lines = np.column_stack(
+            [np.log(self.priors) - np.vecdot(white, white) / 2, white.dot(self.whitenings[0])]
+        )
+        return lines[1:] - lines[:1] if len(lines) == 2 else lines
+
+    def scores(self, terms: Floats) -> Floats:
+        if (lines := self.linear_weights) is None:
+            return super().scores(terms)
+        scores: Floats = (lines[0] if len(lines) == 1 else lines).dot(terms)
+        return scores
+
+    def ellipse_of(self, place: int) -> tuple[Floats, Floats]:
+        return self.means[place], self.covariances[place % len(self.covariances)]
+
+    def draw(self, place: int, count: int, random: np.random.Generator) -> Floats:
+        noise = random.normal(size=(self.means.shape[1], count))
+        drawn: Floats = self.means[place, :, None] + self.roots[place % len(self.roots)].dot(noise)
+        return drawn
+
+    @property
+    def parameter_count(self) -> int:
+        classes, terms = self.means.shape
+        return int(classes - 1 + classes * terms + len(self.covariances) * terms * (terms + 1) // 2)
+
+    def fits(self, width: int, class_count: int) -> bool:
+        terms = width - 1
+        return (
+            self.has_priors_for(class_count)
+            and self.means.shape == (class_count, terms)
+            and self.covariances.shape in ((1, terms, terms), (class_count, terms, terms))
+            and all(not flat_terms(covariance) for covariance in self.covariances)
+        )
+
+
+class GaussianLearner(GenerativeLearner):
+    def __init__(self, task: Task, shared: bool) -> None:
+        super().__init__(task)
+        self.shared = shared
+
+    def estimate(self) -> tuple[GaussianScorer, float]:
+        sizes = self.problem.class_sizes
+        means, observed = class_moments(self.problem, full=True)
+        rows, terms = int(sizes.sum()), means.shape[1]
+        pooled = (observed * (sizes / rows)[:, None, None]).sum(axis=0)  # Σ = Σₖ (Nₖ/N)·Σₖ
+        sound = pooled
+        if flat := flat_terms(pooled):
+            self.regularised[None] = flat
+            sound = pooled + borrowed_share(rows - len(sizes) + 1, terms) * np.eye(terms)
+        if self.shared:
+            sizes, observed, covariances = np.array([rows]), pooled[None], sound[None]
+        else:
+            covariances = observed.copy()
+            for place, size in enumerate(sizes.tolist()):
+                if flat := flat_terms(observed[place]):
+                    self.regularised[place] = flat
+                    covariances[place] += borrowed_share(size, terms) * sound
+                    covariances[place] += np.diag(covariances[place].diagonal() * 1e-9)
+
+        scorer = GaussianScorer(self.priors, means, covariances)
+        distances = np.full(len(sizes), float(terms))  # The mean squared distance, tr(Σ⁻¹S).
+        if self.regularised:
+            distances = np.einsum("kij,kij->k", scorer.whitenings @ observed, scorer.whitenings)
+        return scorer, float(sizes.dot(scorer.log_peaks - distances / 2))
+
+
+def flat_terms(covariance: Floats) -> list[int]:
+    """The terms that do not vary, alone or in some combination. None do if Σ can be inverted."""
+    variances = covariance.diagonal()
+    scales = np.where(variances > _NO_SPREAD, 1 / np.sqrt(np.maximum(variances, _NO_SPREAD)), 0)
+    correlations = covariance * scales * scales[:, None]
+    kept = independent_lines(correlations)
+    if len(kept) == len(covariance):
+        return []
+    made = combinations(correlations, kept)
+    involved = np.any([abs(coefficients) > 1e-6 for coefficients in made.values()], axis=0)
+    return sorted({*made, *np.array(kept, dtype=int)[involved].tolist()})

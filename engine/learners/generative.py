@@ -1,0 +1,142 @@
+"""Models of how each class makes its rows. Bayes' rule turns P(x | C) and P(C) into P(C | x)."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.encoder import Encoder
+from engine.data.problem import Problem
+from engine.learners.learner import Learner, Scorer, Task
+from engine.learners.multiclass import chances
+from engine.optimize.objective import State, Status
+
+LOG_TWO_PI = math.log(2 * math.pi)
+_FLAT_SHARE = 1e-6
+
+
+class GenerativeScorer(Scorer, frozen=True):
+    priors: Floats
+
+    def log_densities(self, terms: Floats) -> Floats:
+        """log P(x | C), of shape (classes, rows)."""
+        raise NotImplementedError
+
+    def draw(self, place: int, count: int, random: np.random.Generator) -> Floats:
+        """New rows of one class, as terms without the intercept."""
+        raise NotImplementedError
+
+    @property
+    def parameter_count(self) -> int:
+        raise NotImplementedError
+
+    def ellipse_of(self, place: int) -> tuple[Floats, Floats]:
+        """The mean and covariance of one class's terms."""
+        raise NotImplementedError
+
+    @property
+    def probabilistic(self) -> bool:
+        return True
+
+    def scores(self, terms: Floats) -> Floats:
+        joint = self.log_densities(terms) + np.log(self.priors)[:, None]
+        return joint[1] - joint[0] if len(joint) == 2 else joint
+
+    def probabilities(self, scores: Floats) -> Floats:
+        return chances(scores)
+
+    def has_priors_for(self, class_count: int) -> bool:
+        return self.priors.shape == (class_count,) and bool((self.priors > 0).all())
+
+
+class GenerativeLearner(Learner):
+    """Maximum likelihood has a closed form: count, average, and it is done."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.regularised: dict[int | None, list[int]] = {}
+        """By class, or None for all classes, the terms whose spread had to be propped up."""
+
+    def estimate(self) -> tuple[GenerativeScorer, float]:
+        """The model, and the sum of log P(x | C) over the training rows."""
+        raise NotImplementedError
+
+    @cached_property
+    def _estimate(self) -> tuple[GenerativeScorer, float]:
+        return self.estimate()
+
+    @property
+    def priors(self) -> Floats:
+        sizes = self.problem.class_sizes
+        return (
+            np.full(len(sizes), 1 / len(sizes))
+            if self.recipe.priors == "equal"
+            else sizes / sizes.sum()
+        )
+
+    def start(self) -> State:
+        """The cost is the mean of −log P(x, C), in the file's units."""
+        scorer, log_density = self._estimate
+        sizes = self.problem.class_sizes
+        log_likelihood = (log_density + float(sizes.dot(np.log(scorer.priors)))) / int(sizes.sum())
+        return State(
+            0,
+            np.zeros(0),
+            log_unit_volume(self.problem.encoder) - log_likelihood,
+            np.zeros(0),
+            status=Status.ARRIVED,
+        )
+
+    def scorer(self, state: State) -> GenerativeScorer:
+        return self._estimate[0]
+
+
+def log_unit_volume(encoder: Encoder) -> float:
+    """The log of one working unit's size in the file's units, where a density is that much less."""
+    spreads = {source.column: getattr(source, "deviation", 1.0) for source in encoder.inputs}
+    return sum(
+        math.log(term.deviation) + sum(math.log(spreads[name]) for name in term.factors)
+        for term in encoder.terms
+    )
+
+
+def class_moments(problem: Problem, full: bool) -> tuple[Floats, Floats]:
+    """Each class's mean, and its 1/N covariance if `full` or else just its variances.
+
+    One pass, measured from a row of the class itself, so that no digits cancel.
+    """
+    design, labels, sizes = problem.design, problem.labels, problem.class_sizes
+    first_rows = np.array([(labels == place).argmax() for place in range(len(sizes))])
+    order = first_rows.argsort()
+    origins = design.rows(first_rows[order]).T[order.argsort()]
+    origins[:, 0] = 0  # The line of ones stays, and so the products hold the sums too.
+
+    def sums(block: Floats, rows: slice) -> tuple[Floats, Floats]:
+        totals = np.empty_like(origins)
+        products = np.empty((*origins.shape, design.width) if full else origins.shape)
+        for place, origin in enumerate(origins):
+            own = block.take((labels[rows] == place).nonzero()[0], axis=1)
+            own -= origin[:, None]
+            products[place] = own.dot(own.T) if full else np.vecdot(own, own)
+            totals[place] = products[place, 0] if full else own.dot(own[0])
+        return totals, products
+
+    totals, products = design.total(sums)
+    shifts = totals[:, 1:] / sizes[:, None]
+    if full:
+        spreads = (
+            products[:, 1:, 1:] / sizes[:, None, None] - shifts[:, :, None] * shifts[:, None, :]
+        )
+    else:
+        spreads = np.maximum(products[:, 1:] / sizes[:, None] - shifts**2, 0)
+    return origins[:, 1:] + shifts, spreads
+
+
+def borrowed_share(rows: int, terms: int) -> float:
+    """How much of a wider spread to add to one that is flat.
+
+    With too few rows the flatness means nothing, so count the wider spread as one more row.
+    With enough, it is real, and only needs to be kept finite.
+    """
+    return 1 / (rows + 1) if rows <= terms + 1 else _FLAT_SHARE

@@ -1,0 +1,196 @@
+"""Every model with a linear score: a loss, a penalty, an optimizer and a scheme for the classes."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any, cast
+
+import numpy as np
+
+from engine.arrays import EVERY_ROW, Floats
+from engine.data.selection import class_named
+from engine.finding import Refusal, Remedy
+from engine.language import N_
+from engine.learners.descent import Descent
+from engine.learners.firth import FirthObjective
+from engine.learners.learner import Learner, Task
+from engine.learners.losses import Loss, SquaredLoss
+from engine.learners.multiclass import LinearScorer, Part, Scheme, line_count, parts
+from engine.learners.objectives import LinearObjective
+from engine.learners.separation import Runaway, find_runaway
+from engine.learners.softmax import SoftmaxObjective
+from engine.learners.starts import starting_weights
+from engine.optimize import OPTIMIZERS
+from engine.optimize.cholesky import factorise, solve
+from engine.optimize.objective import Optimizer, Options, State, Status
+
+_CELLS_WORTH_A_CALL = 20_000
+
+
+class LinearLearner(Learner):
+    def __init__(self, task: Task, loss: Loss, exact: type[Optimizer]) -> None:
+        """The recipe has the model's own defaults filled in. `exact` is what `auto` means here."""
+        super().__init__(task)
+        problem, recipe = self.problem, self.recipe
+        self.loss = loss
+        self.scheme: Scheme = (
+            "binary" if problem.class_count == 2 else cast(Scheme, recipe.multiclass)
+        )
+        self.codes = self._class_codes() if self.scheme == "codes" else ()
+        self.rows, self.objectives = [], []
+        for part in parts(self.scheme, problem.labels, problem.class_count, self.codes):
+            self.rows.append(part.rows)
+            self.objectives.append(self._objective(part))
+
+        is_auto = recipe.optimizer == "auto"
+        self.closed_form = (
+            is_auto
+            and isinstance(loss, SquaredLoss)
+            and not (recipe.l1 or recipe.start or recipe.poor_guess)
+        )
+        optimizer = exact if is_auto else OPTIMIZERS[recipe.optimizer]
+        options = Options(recipe.gradient == "sum", recipe.batch_size, recipe.seed)
+        self.descents = [
+            Descent(
+                optimizer(objective, options),
+                objective,
+                None if is_auto else partial(_part_of, task.optimum, place),
+            )
+            for place, objective in enumerate(self.objectives)
+        ]
+        self.optimizer = None if self.closed_form else self.descents[0].optimizer
+        self.work_a_step = sum(
+            each.row_count * each.size + _CELLS_WORTH_A_CALL for each in self.objectives
+        )
+
+    def _objective(self, part: Part) -> LinearObjective:
+        problem, recipe = self.problem, self.recipe
+        design = (
+            problem.design
+            if part.rows is EVERY_ROW
+            else problem.design.on_rows(cast(Any, part.rows))
+        )
+        l2 = l1 = row_weights = None
+        if recipe.l2 or recipe.l1:
+            share = problem.penalised_share
+            if self.scheme == "softmax":
+                share = np.tile(share, problem.class_count)
+            l2 = share**2 * (recipe.l2 / design.row_count) if recipe.l2 else None
+            l1 = share * (recipe.l1 / design.row_count) if recipe.l1 else None
+        if recipe.balance:
+            sizes = np.bincount(part.groups)
+            row_weights = (design.row_count / len(sizes) / sizes)[part.groups]
+        if self.scheme == "softmax":
+            return SoftmaxObjective(
+                design, part.targets, self.loss, l2, l1, row_weights, problem.class_count
+            )
+        return (FirthObjective if recipe.firth else LinearObjective)(
+            design, part.targets, self.loss, l2, l1, row_weights
+        )
+
+    def _class_codes(self) -> tuple[int, ...]:
+        selection = self.problem.selection
+        named = [
+            class_named(label, selection.classes, selection.target.name, "class_order")
+            for label in self.recipe.class_order or ()
+        ]
+        order = list(dict.fromkeys([*named, *selection.classes]))
+        return tuple(order.index(label) + 1 for label in selection.classes)
+
+    def start(self) -> State:
+        lines = starting_weights(
+            self.problem, self.recipe, line_count(self.scheme, self.problem.class_count)
+        )
+        starts = lines.reshape(len(self.descents), -1)
+        if self.closed_form:
+            return _together(list(map(_normal_equations, self.objectives, starts)))
+        state = _together(
+            [descent.start(weights) for descent, weights in zip(self.descents, starts, strict=True)]
+        )
+        if not np.isfinite(state.cost):
+            raise Refusal(
+                N_("The start is so large that its cost cannot be computed."),
+                remedy=Remedy(N_("Start from zeros"), {"start": None}),
+                setting="start",
+            )
+        return state
+
+    def step(self, state: State, rate: float) -> State:
+        if not state.parts:
+            return self.descents[0].step(state, rate)
+        return self._each(lambda descent, part: descent.step(part, rate), state)
+
+    def finish(self, state: State) -> State:
+        return self._each(lambda descent, part: descent.optimizer.finish(part), state)
+
+    def _each(self, advance: Callable[[Descent, State], State], state: State) -> State:
+        return _together(list(map(advance, self.descents, state.parts or [state])))
+
+    def safe_rate(self) -> float:
+        return self._safe_rate
+
+    @cached_property
+    def _safe_rate(self) -> float:
+        return min(descent.optimizer.safe_rate() for descent in self.descents)
+
+    def scorer(self, state: State) -> LinearScorer:
+        weights = state.weights.reshape(-1, self.problem.design.width)
+        if self.scheme == "softmax" and self.recipe.optimizer == "auto" and not self.recipe.start:
+            # Only differences between classes matter where no penalty acts, so report them centred.
+            free = slice(1) if self.recipe.l1 or self.recipe.l2 else slice(None)
+            weights = weights.copy()
+            weights[:, free] -= weights[:, free].mean(axis=0)
+        link = "sigmoid" if self.loss.probabilistic else "none"
+        return LinearScorer(self.scheme, weights, cast(Any, link), self.loss.margin, self.codes)
+
+    def runaways(self, state: State) -> dict[int, Runaway]:
+        found = {}
+        for place, (objective, part) in enumerate(
+            zip(self.objectives, state.parts or [state], strict=True)
+        ):
+            if runaway := find_runaway(objective, part.weights, part.cost):
+                rows = np.arange(self.problem.design.row_count)[self.rows[place]]
+                found[place] = runaway._replace(rows=rows[runaway.rows])
+        return found
+
+
+def _part_of(optimum: Callable[[], State], place: int) -> State:
+    state = optimum()
+    return state.parts[place] if state.parts else state
+
+
+def _together(states: list[State]) -> State:
+    """Several parts as one state, whose cost is the mean of theirs."""
+    if len(states) == 1:
+        return states[0]
+    statuses = {state.status for state in states}
+    notes = (
+        {"errors": np.mean([state.notes["errors"] for state in states])}
+        if "errors" in states[0].notes
+        else {}
+    )
+    return State(
+        iteration=max(state.iteration for state in states),
+        weights=np.concatenate([state.weights for state in states]),
+        cost=sum(state.cost for state in states) / len(states),
+        gradient=np.concatenate([state.gradient for state in states]) / len(states),
+        notes=notes,
+        status=Status.MOVING if Status.MOVING in statuses else max(statuses),
+        parts=tuple(states),
+    )
+
+
+def _normal_equations(objective: LinearObjective, weights: Floats) -> State:
+    """Squared error is a parabola, so one Newton step from anywhere lands on its minimum."""
+    _cost, gradient, hessian = objective.evaluate(weights, with_hessian=True)
+    assert hessian is not None
+    root = factorise(hessian)[0]
+    weights = weights - solve(root, gradient)
+    cost, gradient, _hessian = objective.evaluate(weights)
+    mended = solve(root, gradient)  # What rounding left over.
+    return State(
+        0,
+        weights - mended,
+        max(0.0, cost - float(gradient.dot(mended)) / 2),
+        gradient,
+        status=Status.ARRIVED,
+    )

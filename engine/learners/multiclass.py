@@ -1,0 +1,133 @@
+"""Ways to handle K classes with linear scores, and the scorer that they all end in."""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from engine.arrays import EVERY_ROW, Floats, Integers, Rows
+from engine.language import N_
+from engine.learners.learner import Scorer
+from engine.learners.losses import sigmoid
+from engine.learners.softmax import softmax
+
+Scheme = Literal["binary", "softmax", "ovo", "ovr", "codes"]
+SCHEMES: dict[str, str] = {
+    "softmax": N_("Softmax"),
+    "ovo": N_("One-vs-one"),
+    "ovr": N_("One-vs-rest"),
+    "codes": N_("Class numbers 1, 2, 3…"),
+}
+
+
+class Part(NamedTuple):
+    """One linear score to fit."""
+
+    rows: Rows
+    groups: Integers
+    """Each row's side: 0 or 1 in a two-class part, else its class."""
+    targets: Floats
+
+
+def pairs(class_count: int) -> list[tuple[int, int]]:
+    """One-vs-one's contests. A score of 0 or more is a vote for the second class."""
+    return list(combinations(range(class_count), 2))
+
+
+def line_count(scheme: Scheme, class_count: int) -> int:
+    if scheme == "ovo":
+        return class_count * (class_count - 1) // 2
+    return class_count if scheme in ("softmax", "ovr") else 1
+
+
+def parts(
+    scheme: Scheme, labels: Integers, class_count: int, codes: tuple[int, ...]
+) -> Iterator[Part]:
+    if scheme == "binary":
+        yield Part(EVERY_ROW, labels, 2.0 * labels - 1)
+    elif scheme == "softmax":
+        yield Part(EVERY_ROW, labels, labels.astype(np.intp))
+    elif scheme == "codes":
+        yield Part(EVERY_ROW, labels, np.array(codes, dtype=float)[labels])
+    elif scheme == "ovr":
+        for own in range(class_count):
+            side = (labels == own).view(np.int8)
+            yield Part(EVERY_ROW, side, 2.0 * side - 1)
+    else:
+        members = [np.flatnonzero(labels == own) for own in range(class_count)]
+        for first, second in pairs(class_count):
+            rows = np.sort(np.concatenate([members[first], members[second]]), kind="stable")
+            side = (labels[rows] == second).view(np.int8)
+            yield Part(rows, side, 2.0 * side - 1)
+
+
+class LinearScorer(Scorer, frozen=True, tag="linear"):
+    scheme: Scheme
+    weights: Floats
+    """One line for each score, intercept first."""
+    link: Literal["sigmoid", "none"]
+    margin: float = 0.0
+    """Where the SVM's margins lie: at scores of ± this."""
+    codes: tuple[int, ...] = ()
+    """Each class's number, when regressing on it."""
+
+    @property
+    def probabilistic(self) -> bool:
+        return self.link == "sigmoid" and self.scheme != "ovo"
+
+    @property
+    def linear_weights(self) -> Floats:
+        return self.weights
+
+    @property
+    def class_count(self) -> int:
+        if self.scheme == "ovo":
+            return (1 + math.isqrt(1 + 8 * len(self.weights))) // 2
+        return {"binary": 2, "codes": len(self.codes)}.get(self.scheme, len(self.weights))
+
+    def scores(self, terms: Floats) -> Floats:
+        if self.scheme == "binary":
+            return self.weights[0].dot(terms)  # type: ignore[no-any-return]
+        if self.scheme == "ovo":
+            votes, leads = self.tally(terms)
+            return votes + leads / (3 * (abs(leads) + 1))  # Within ±⅓, so it can only break a tie.
+        scores: Floats = self.weights.dot(terms)
+        return -abs(scores - np.array(self.codes)[:, None]) if self.scheme == "codes" else scores
+
+    def tally(self, terms: Floats) -> tuple[Floats, Floats]:
+        """Each class's votes, and the sum of its pairs' scores in its favour."""
+        count = self.class_count
+        votes, leads = np.zeros((2, count, terms.shape[1]))
+        done = 0
+        for first in range(count - 1):  # This class against each later one.
+            scores = self.weights[done : done + count - first - 1].dot(terms)
+            lost = scores >= 0
+            votes[first + 1 :] += lost
+            votes[first] += len(scores) - lost.sum(axis=0)
+            leads[first + 1 :] += scores
+            leads[first] -= scores.sum(axis=0)
+            done += len(scores)
+        return votes, leads
+
+    def probabilities(self, scores: Floats) -> Floats:
+        if self.scheme == "ovr":  # Each class's g(z), scaled to sum to 1.
+            return softmax(-np.logaddexp(0, -scores))
+        return chances(scores)
+
+    def fits(self, width: int, class_count: int) -> bool:
+        return (
+            (self.scheme == "binary") == (class_count == 2)
+            and self.weights.shape == (line_count(self.scheme, class_count), width)
+            and len(self.codes) == (class_count if self.scheme == "codes" else 0)
+        )
+
+
+def chances(log_odds: Floats) -> Floats:
+    """Each class's probability, from one class's lead or from every class's score."""
+    return (
+        np.array([sigmoid(-log_odds), sigmoid(log_odds)])
+        if log_odds.ndim == 1
+        else softmax(log_odds)
+    )

@@ -1,0 +1,121 @@
+"""Log loss for K classes: P(k | x) = e^(zₖ) / Σⱼ e^(zⱼ), with one line of weights a class."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Integers, Mask
+from engine.data.design import weighted_gram
+from engine.learners.objectives import LinearObjective
+from engine.optimize.objective import Point
+
+_CELLS_AT_ONCE = 2_000_000
+
+
+def softmax(scores: Floats) -> Floats:
+    """Probabilities from scores of shape (classes, rows)."""
+    odds: Floats = np.exp(scores - scores.max(axis=0))
+    odds /= odds.sum(axis=0)
+    return odds
+
+
+@dataclass(frozen=True, eq=False)
+class SoftmaxObjective(LinearObjective):
+    """Its targets are class numbers, and its weights the classes' lines end to end."""
+
+    class_count: int = 3
+
+    @property
+    def size(self) -> int:
+        return self.class_count * self.design.width
+
+    @property
+    def row_steepness(self) -> float:
+        return 0.5
+
+    @property
+    def hessian_price(self) -> float:
+        price = super().hessian_price
+        return price and max(1.0, price / 2)
+
+    def mean_loss(self, weights: Floats, with_hessian: bool) -> Point:
+        lines = weights.reshape(self.class_count, -1)
+        uniform = with_hessian and self.row_weights is None and not weights.any()
+
+        def sums(block: Floats, rows: slice) -> tuple[Any, ...]:
+            own = self.targets[rows] * block.shape[1] + np.arange(block.shape[1])
+            scores = lines.dot(block)
+            scores -= scores.max(axis=0)
+            own_scores = scores.take(own)
+            chances = np.exp(scores, out=scores)
+            totals = chances.sum(axis=0)
+            chances /= totals
+            losses = np.log(totals) - own_scores
+            shares = None if self.row_weights is None else self.row_weights[rows]
+            hessian = _hessian(block, chances, shares) if with_hessian and not uniform else 0
+            chances.reshape(-1)[own] -= 1  # Now the slopes, p − y.
+            if shares is not None:
+                losses, chances = losses * shares, chances * shares
+            return losses.sum(), chances.dot(block.T), hessian
+
+        total, gradient, hessian = self.design.total(sums)
+        count = self.row_count
+        if uniform:  # Every row has the same probabilities, so the Hessian is a Kronecker product.
+            spread = (np.eye(self.class_count) - 1 / self.class_count) / self.class_count
+            hessian = np.kron(spread * count, self.design.gram)
+        return Point(
+            float(total) / count,
+            gradient.ravel() / count,
+            hessian / count if with_hessian else None,
+        )
+
+    def margins(self, weights: Floats) -> Floats:
+        """A row has one against each class in turn. The one against its own class is zero."""
+        scores = self.design.scores(weights.reshape(self.class_count, -1))
+        margins: Floats = (scores[self.targets, np.arange(self.row_count)] - scores).T.ravel()
+        return margins
+
+    def margin_lines(self, places: Integers) -> Floats:
+        rows, rivals = np.divmod(places, self.class_count)
+        terms, each = self.design.rows(rows).T, np.arange(len(rows))
+        lines = np.zeros((len(rows), self.class_count, self.design.width))
+        lines[each, self.targets[rows]] += terms
+        lines[each, rivals] -= terms
+        return lines.reshape(len(rows), -1)
+
+    def margin_gram(self, counted: Mask) -> Floats:
+        classes, width = self.class_count, self.design.width
+        counted = counted.reshape(-1, classes)
+        gram = np.zeros((classes, width, classes, width))
+        for own in range(classes):
+            rows = np.flatnonzero(self.targets == own)
+            terms = self.design.rows(rows)
+            for rival in set(range(classes)) - {own}:
+                facing = terms[:, counted[rows, rival]]
+                shared = facing.dot(facing.T)
+                gram[own, :, own] += shared
+                gram[rival, :, rival] += shared
+                gram[own, :, rival] -= shared
+                gram[rival, :, own] -= shared
+        # Adding the same line to every class changes nothing, and is no way of running off.
+        return gram.reshape(self.size, self.size) + np.kron(
+            np.ones((classes, classes)), np.eye(width)
+        )
+
+
+def _hessian(block: Floats, chances: Floats, shares: Floats | None) -> Floats:
+    """Σ (diag(p) − ppᵀ) ⊗ xxᵀ over the block's rows."""
+    (width, count), classes = block.shape, len(chances)
+    if shares is not None:
+        block = block * np.sqrt(shares)
+    hessian = np.zeros((classes * width, classes * width))
+    stride = max(256, _CELLS_AT_ONCE // len(hessian))
+    for start in range(0, count, stride):
+        rows = slice(start, start + stride)
+        spread = (chances[:, None, rows] * block[:, rows]).reshape(len(hessian), -1)
+        hessian -= spread.dot(spread.T)
+    by_class = hessian.reshape(classes, width, classes, width)
+    for place, own in enumerate(chances):
+        by_class[place, :, place] = weighted_gram(block, own * (1 - own))
+    return hessian
