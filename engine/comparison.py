@@ -1,0 +1,161 @@
+"""Cross-validation, to choose among models or settings. Test rows never take part."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Integers
+from engine.data.features import count_terms
+from engine.data.selection import Selection
+from engine.data.splits import shuffled_by_class
+from engine.finding import Refusal
+from engine.fit import Fit
+from engine.language import N_, _
+from engine.learners.catalog import MODELS
+from engine.preparation import Preparation
+from engine.progress import checkpoint, unmeasured
+from engine.recipe import DEFAULTS, Recipe
+from engine.run import STEPPING, THE_END, Run
+
+DEFAULT_FOLDS = 5
+MOST_SWEPT_DEGREE, MOST_SWEPT_TERMS = 8, 500
+
+
+@dataclass(frozen=True)
+class Candidate:
+    changes: dict[str, Any]
+    """What to change in the recipe to get this candidate."""
+    validation: tuple[float, ...] = ()
+    """The accuracy on each fold so far."""
+    training: tuple[float, ...] = ()
+    reason: str | None = None
+    """Why it could not be fitted."""
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean(self.validation)) if self.validation and not self.reason else math.nan
+
+    @property
+    def spread(self) -> float:
+        return float(np.std(self.validation, ddof=1)) if len(self.validation) > 1 else 0.0
+
+
+def fold_numbers(selection: Selection, count: int, seed: int) -> Integers:
+    """Each training row's fold. The rows are dealt out class by class, so the folds are alike."""
+    labels = selection.labels[selection.train]
+    if not 2 <= count <= len(labels):
+        raise Refusal(
+            N_("There are {rows:,} training rows, so choose from 2 to {rows:,} folds."),
+            rows=len(labels),
+            setting="folds",
+        )
+    folds = np.empty(len(labels), dtype=np.intp)
+    folds[shuffled_by_class(labels, seed)] = np.arange(len(labels)) % count
+    return folds
+
+
+def cross_validate(
+    selection: Selection,
+    recipe: Recipe,
+    candidates: Sequence[Candidate],
+    fold_count: int | None = None,
+) -> Iterator[list[Candidate]]:
+    """Yield the standings after each fit. Each fold learns its own preprocessing."""
+    rows, standings = selection.train_rows, list(candidates)
+    count = min(DEFAULT_FOLDS, len(rows)) if fold_count is None else fold_count
+    folds = fold_numbers(selection, count, recipe.seed)
+    for fold in range(count):
+        held_out = rows[folds == fold]
+        preparation = Preparation(selection.resplit(rows[folds != fold], held_out))
+        for place, candidate in enumerate(standings):
+            if not candidate.reason:
+                checkpoint((fold + place / len(standings)) / count)
+                with unmeasured():
+                    standings[place] = _tried(candidate, recipe, preparation, len(held_out))
+                yield list(standings)
+    yield [
+        each
+        if each.validation or each.reason
+        else replace(each, reason=_("No held-out row could be scored."))
+        for each in standings
+    ]
+
+
+def _tried(
+    candidate: Candidate, recipe: Recipe, preparation: Preparation, held_out: int
+) -> Candidate:
+    try:
+        fit = _finished(preparation, recipe.changed(**candidate.changes))
+    except Refusal as refusal:
+        return replace(candidate, reason=str(refusal))
+    # A row of a class that the fold never saw is an error. One with an unseen level is not scored.
+    scored = held_out - len(preparation.selection.test) + (len(fit.test.rows) if fit.test else 0)
+    if not scored:
+        return candidate
+    right = int(fit.test.confusion.trace()) if fit.test else 0
+    return replace(
+        candidate,
+        validation=(*candidate.validation, right / scored),
+        training=(*candidate.training, fit.train.accuracy),
+    )
+
+
+def _finished(preparation: Preparation, recipe: Recipe) -> Fit:
+    run = Run(preparation.selection.table, recipe, preparation=preparation)
+    return Fit(run, run.seek(THE_END))
+
+
+def _solved_exactly() -> dict[str, Any]:
+    return {name: getattr(DEFAULTS, name) for name in STEPPING if name != "threshold"}
+
+
+def every_model(recipe: Recipe) -> list[Candidate]:
+    return [
+        Candidate({**_solved_exactly(), "model": name, "l2": recipe.l2 or None}) for name in MODELS
+    ]
+
+
+def every_value(run: Run, setting: str) -> list[Candidate]:
+    """Values of `degree`, `l1` or `l2`, from the simplest model to the most flexible."""
+    rows = run.problem.design.row_count
+    values: Sequence[float]
+    if setting == "degree":
+        inputs = list(run.problem.encoder.inputs)
+        sizes = {count_terms(inputs, degree): degree for degree in range(MOST_SWEPT_DEGREE, 0, -1)}
+        values = sorted(
+            degree for terms, degree in sizes.items() if terms <= MOST_SWEPT_TERMS or degree == 1
+        )
+    else:
+        top = math.ceil(math.log10(rows)) + (setting == "l2")
+        values = [
+            float(f"{digit}e{power}") for power in range(top, top - 8, -1) for digit in (3, 1)
+        ][1:]
+    return [Candidate({**_solved_exactly(), setting: value}) for value in values]
+
+
+def best_of(candidates: Sequence[Candidate]) -> Candidate | None:
+    """The most accurate on held-out rows. Of equals, the first."""
+    fitted = [each for each in candidates if not math.isnan(each.accuracy)]
+    return max(fitted, key=lambda each: round(each.accuracy, 12), default=None)
+
+
+def weight_paths(run: Run, candidates: Sequence[Candidate]) -> dict[str, list[float]]:
+    """By term, its working weight under each candidate, or NaN where it has none.
+
+    Where there are several scores, it is the weight that is furthest from zero.
+    """
+    paths: dict[str, list[float]] = {}
+    preparation = Preparation(run.selection)
+    for place, candidate in enumerate(candidates):
+        if candidate.reason:
+            continue
+        model = _finished(preparation, run.asked.changed(**candidate.changes)).model
+        if (lines := model.scorer.linear_weights) is not None:
+            for term, weights in zip(model.encoder.terms, lines.T[1:].tolist(), strict=True):
+                paths.setdefault(term.name, [math.nan] * len(candidates))[place] = max(
+                    weights, key=abs
+                )
+    return paths

@@ -1,0 +1,25 @@
+"""Whatever a user should know about a fit. A clean one has no findings."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine.diagnostics.columns import about_columns
+from engine.diagnostics.outcome import about_outcome
+from engine.diagnostics.rows import about_rows
+from engine.diagnostics.terms import about_terms
+from engine.finding import Finding
+from engine.fit import Fit
+from engine.history import History
+
+_about_data: WeakKeyDictionary[History, list[Finding]] = WeakKeyDictionary()
+
+
+def findings(fit: Fit) -> list[Finding]:
+    """The serious ones first."""
+    run = fit.run
+    with np.errstate(all="ignore"):
+        if run.history not in _about_data:  # These are the same at every iteration and threshold.
+            _about_data[run.history] = [*about_terms(run), *about_columns(run), *about_rows(run)]
+        found = [*about_outcome(fit), *_about_data[run.history]]
+    return sorted(found, key=lambda finding: not finding.serious)

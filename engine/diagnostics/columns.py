@@ -1,0 +1,123 @@
+"""Findings about which columns are used, and how."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.arrays import Integers
+from engine.data.encoder import CategoryInput
+from engine.data.guessing import looks_like_codes, split_rule
+from engine.data.table import Column
+from engine.finding import Finding, Phrase, Remedy
+from engine.language import N_
+from engine.run import Run
+
+_FIRST_LOOK = 2000
+_ROWS_A_CLASS = 5
+
+
+def about_columns(run: Run) -> Iterator[Finding]:
+    selection, recipe = run.selection, run.recipe
+    names = [column.name for column in selection.features]
+    used = {None, selection.target.name, *names}
+    yield from (finding for finding in run.table.findings if finding.column in used)
+
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in selection.left_out.items():
+        if not (rule := split_rule(run.table.column(name))):
+            by_reason.setdefault(reason, []).append(name)
+        elif not recipe.train_where:
+            yield Finding(
+                "split-flag",
+                N_(
+                    "{name} marks rows as training or test rows, so it is no feature. It is not "
+                    "being used to split the rows."
+                ),
+                {"name": [name]},
+                Remedy(N_("Split the rows by it"), {"train_where": rule, "test_fraction": 0.0}),
+            )
+    for reason, left_out in by_reason.items():
+        yield Finding(
+            "left-out",
+            N_("Left out of the features ({reason}): {names}."),
+            {"names": left_out, "reason": Phrase(reason)},
+            setting="features",
+        )
+
+    for column, source in zip(selection.features, run.problem.encoder.inputs, strict=True):
+        if isinstance(source, CategoryInput):
+            yield from _merged(source)
+        elif looks_like_codes(column):
+            yield Finding(
+                "codes",
+                N_(
+                    "{name} is used as a number, so each step up in it has the same effect. Its "
+                    "name suggests that its values only name groups."
+                ),
+                {"name": [column.name]},
+                Remedy(
+                    N_("Make it a category"), {"categorical": (*recipe.categorical, column.name)}
+                ),
+            )
+        if len(names) > 1 and _gives_away(column, isinstance(source, CategoryInput), run):
+            yield Finding(
+                "gives-target-away",
+                N_(
+                    "{name} alone gives {target} away in every training row. If it is only known "
+                    "after the class is, the accuracy means nothing."
+                ),
+                {"name": [column.name], "target": [selection.target.name]},
+                Remedy(
+                    N_("Leave it out"),
+                    {"features": tuple(name for name in names if name != column.name)},
+                ),
+                serious=True,
+            )
+
+
+def _merged(source: CategoryInput) -> Iterator[Finding]:
+    if source.merged:
+        yield Finding(
+            "levels-merged",
+            N_("In {name}, these rare levels count as {into}: {levels}."),
+            {
+                "name": [source.column],
+                "levels": list(source.merged),
+                "into": list({*source.merged.values()}),
+            },
+            Remedy(N_("Keep every level"), {"merge_rare": 0}),
+        )
+
+
+def _gives_away(column: Column, is_category: bool, run: Run) -> bool:
+    rows, labels = run.selection.train_rows, run.problem.labels
+    if len(rows) < _ROWS_A_CLASS * run.problem.class_count:
+        return False
+    test = _levels_decide if is_category else _ranges_decide
+    column = column.as_text if is_category else column
+    stride = len(rows) // _FIRST_LOOK
+    if stride > 1 and not test(column, rows[::stride], labels[::stride], False):
+        return False
+    return test(column, rows, labels, True)
+
+
+def _levels_decide(column: Column, rows: Integers, labels: Integers, whole: bool) -> bool:
+    codes = column.values[rows]
+    class_of = np.empty(len(column.levels) + 1, dtype=labels.dtype)
+    class_of[codes] = labels
+    # Levels that are seen only once or twice agree with any class by chance.
+    return bool((class_of[codes] == labels).all()) and (
+        not whole or 3 * len(np.unique(codes)) <= len(rows)
+    )
+
+
+def _ranges_decide(column: Column, rows: Integers, labels: Integers, whole: bool) -> bool:
+    """Whether each class has a range of values to itself."""
+    values = column.values[rows]
+    if np.isnan(values).any():
+        return False
+    lowest, highest = np.full(labels.max() + 1, np.inf), np.full(labels.max() + 1, -np.inf)
+    np.minimum.at(lowest, labels, values)
+    np.maximum.at(highest, labels, values)
+    order = lowest.argsort()
+    return bool((highest[order][:-1] < lowest[order][1:]).all())

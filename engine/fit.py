@@ -1,0 +1,123 @@
+"""A run at one iteration: its model, its verdict, and what it makes of the rows."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from engine.arrays import Floats, Integers
+from engine.data.design import Design
+from engine.data.table import Table
+from engine.model import Model
+from engine.optimize.objective import State, Status
+from engine.recipe import Recipe
+from engine.run import THE_END, Run
+
+Outcome = Literal["converged", "stopped", "separable", "diverged"]
+
+
+class Scored:
+    """Rows whose classes are known, as a model sees them."""
+
+    def __init__(self, model: Model, rows: Integers, labels: Integers, scores: Floats) -> None:
+        self.model, self.rows, self.labels, self.scores = model, rows, labels, scores
+
+    @cached_property
+    def predicted(self) -> Integers:
+        return self.model.decide(self.scores)
+
+    @cached_property
+    def figures(self) -> Floats:
+        return self.model.figures(self.scores)
+
+    @cached_property
+    def confusion(self) -> Integers:
+        """A line for each true class, and a column for each predicted one."""
+        count = len(self.model.classes)
+        return np.bincount(self.labels * count + self.predicted, minlength=count**2).reshape(
+            count, count
+        )
+
+    @cached_property
+    def accuracy(self) -> float:
+        return np.count_nonzero(self.predicted == self.labels) / len(self.labels)
+
+
+class Fit:
+    def __init__(self, run: Run, state: State) -> None:
+        self.run, self.state = run, state
+        self.trace = run.history.trace
+        """Every iteration that the run had reached when this was taken."""
+        self.ending = run.history.ending
+
+    @property
+    def is_final(self) -> bool:
+        return self.state is self.ending
+
+    @cached_property
+    def model(self) -> Model:
+        run = self.run
+        scorer = run.learner.scorer(self.state)
+        return Model(
+            run.selection.target.name,
+            run.selection.classes,
+            run.problem.encoder,
+            scorer,
+            run.recipe.threshold,
+        )
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        if self.run.has_diverged(self.state):
+            return "diverged"
+        if self.run.runaways:
+            return "separable"
+        return "converged" if self.state.status is Status.ARRIVED else "stopped"
+
+    @cached_property
+    def goal(self) -> "Fit | None":
+        """The finished, exact fit of the same cost."""
+        return Fit(self.run.goal, self.run.goal.seek(THE_END)) if self.run.has_goal else None
+
+    @cached_property
+    def train(self) -> Scored:
+        return self._scored(
+            self.run.selection.train_rows, self.run.problem.labels, self.run.problem.design
+        )
+
+    @cached_property
+    def test(self) -> Scored | None:
+        if not len(self.run.selection.test):
+            return None
+        rows, design = self.run.problem.test
+        return self._scored(rows, self.run.selection.labels[rows], design) if len(rows) else None
+
+    def _scored(self, rows: Integers, labels: Integers, design: Design) -> Scored:
+        with np.errstate(all="ignore"):
+            return Scored(self.model, rows, labels, self.model.scores(design))
+
+    def both(self) -> Iterator[Scored]:
+        yield self.train
+        if self.test:
+            yield self.test
+
+    @property
+    def recipe(self) -> Recipe:
+        """The settings that lead to exactly this state."""
+        recipe, iteration = self.run.recipe, self.state.iteration
+        if not self.is_final:
+            recipe = recipe.changed(
+                iterations=iteration,
+                keep="last" if "pocket" in (self.state.parts or [self.state])[0].notes else "best",
+            )
+        return recipe.changed(
+            rate_changes=[
+                change for change in recipe.rate_changes if change[0] < iteration or self.is_final
+            ]
+        )
+
+
+def finished(table: Table, recipe: Recipe) -> Fit:
+    run = Run(table, recipe)
+    return Fit(run, run.seek(THE_END))

@@ -1,0 +1,148 @@
+"""How good a model's answers are, on rows whose classes are known."""
+
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec import UNSET, UnsetType
+
+from engine.arrays import Floats
+from engine.fit import Scored
+
+Figure = float | UnsetType
+"""Unset where it is undefined, as precision is when a class is never predicted."""
+
+MOST_CURVE_POINTS = 600
+CALIBRATION_BINS = 10
+
+
+class Rates(msgspec.Struct, frozen=True, kw_only=True):
+    precision: Figure = UNSET
+    recall: Figure = UNSET
+    specificity: Figure = UNSET
+    f1: Figure = UNSET
+    auc: Figure = UNSET
+
+
+class Metrics(Rates, frozen=True, kw_only=True):
+    """Its rates are the positive class's for two classes, and the plain mean over more."""
+
+    rows: int
+    accuracy: float
+    baseline: float
+    """The accuracy of always answering the commonest training class."""
+    confusion: list[list[int]]
+    log_loss: Figure = UNSET
+    by_class: dict[str, Rates] = {}
+
+
+def measure(scored: Scored, majority: int, rankings: bool = True) -> Metrics:
+    """Without `rankings`, leave out the figures that must look at every row again."""
+    confusion, classes = scored.confusion, scored.model.classes
+    rows = int(confusion.sum())
+    counts = zip(
+        confusion.diagonal().tolist(),
+        confusion.sum(axis=1).tolist(),
+        confusion.sum(axis=0).tolist(),
+        strict=True,
+    )
+    areas = [
+        area_under_roc(scored, place) if rankings and (place or len(classes) > 2) else UNSET
+        for place in range(len(classes))
+    ]
+    by_class = {
+        label: Rates(
+            precision=_ratio(hits, called),
+            recall=_ratio(hits, actual),
+            specificity=_ratio(rows - actual - called + hits, rows - actual),
+            f1=_ratio(2 * hits, actual + called),
+            auc=areas[place if len(classes) > 2 else 1],
+        )
+        for place, (label, (hits, actual, called)) in enumerate(zip(classes, counts, strict=True))
+    }
+    return Metrics(
+        rows=rows,
+        accuracy=scored.accuracy,
+        baseline=int(confusion[majority].sum()) / rows,
+        confusion=confusion.tolist(),
+        log_loss=log_loss(scored) if rankings and scored.model.scorer.probabilistic else UNSET,
+        by_class=by_class,
+        **msgspec.structs.asdict(by_class[classes[1]])
+        if len(classes) == 2
+        else _averaged(list(by_class.values())),
+    )
+
+
+def _ratio(part: float, whole: float) -> Figure:
+    return part / whole if whole else UNSET
+
+
+def _averaged(rates: list[Rates]) -> dict[str, Figure]:
+    """Over the classes for which each rate is defined."""
+    columns = zip(*map(msgspec.structs.astuple, rates), strict=True)
+    defined = [[value for value in column if value is not UNSET] for column in columns]
+    return {
+        name: _ratio(sum(values), len(values))
+        for name, values in zip(Rates.__struct_fields__, defined, strict=True)
+    }
+
+
+def log_loss(scored: Scored) -> float:
+    own = scored.figures[scored.labels, np.arange(len(scored.labels))]
+    return -float(np.log(np.maximum(own, 1e-300)).mean())
+
+
+def _ranked(scored: Scored, place: int) -> tuple[Floats, Floats]:
+    """How strongly the model backs one class: sorted, for its own rows and for the others."""
+    backing = scored.figures[place] if scored.scores.ndim > 1 else scored.scores * (2 * place - 1)
+    own = scored.labels == place
+    return np.sort(backing.compress(own)), np.sort(backing.compress(~own))
+
+
+def area_under_roc(scored: Scored, place: int) -> Figure:
+    """The chance that a row of this class outranks one of another. A tie counts half."""
+    own, others = _ranked(scored, place)
+    outranked = int(others.searchsorted(own, "left").sum()) + int(
+        others.searchsorted(own, "right").sum()
+    )
+    return _ratio(outranked / 2, len(own) * len(others))
+
+
+class Curve(NamedTuple):
+    x: Floats
+    y: Floats
+
+
+class Curves(NamedTuple):
+    roc: Curve
+    precision_recall: Curve
+    calibration: Curve | None
+
+
+def curves(scored: Scored, place: int) -> Curves | None:
+    """For one class against the rest, if there are rows of both."""
+    own, others = _ranked(scored, place)
+    if not len(own) or not len(others):
+        return None
+    picks = [ranked[:: 1 + len(ranked) // MOST_CURVE_POINTS] for ranked in (own, others)]
+    cuts = np.unique(np.concatenate(picks))[::-1]
+    hits, alarms = len(own) - own.searchsorted(cuts), len(others) - others.searchsorted(cuts)
+    recall = np.append(0.0, hits / len(own))
+    precision = hits / (hits + alarms)
+    return Curves(
+        Curve(np.append(0.0, alarms / len(others)), recall),
+        Curve(recall, np.append(precision[0], precision)),
+        _calibration(scored, place) if scored.model.scorer.probabilistic else None,
+    )
+
+
+def _calibration(scored: Scored, place: int) -> Curve:
+    """In each tenth of the probability scale, the mean claim and how often it came true."""
+    claimed = scored.figures[place]
+    bins = np.clip(np.ceil(claimed * CALIBRATION_BINS).astype(int) - 1, 0, CALIBRATION_BINS - 1)
+    sizes = np.bincount(bins)
+    filled = sizes > 0
+    return Curve(
+        np.bincount(bins, claimed)[filled] / sizes[filled],
+        np.bincount(bins, scored.labels == place)[filled] / sizes[filled],
+    )
