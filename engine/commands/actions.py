@@ -1,0 +1,158 @@
+"""What each command does."""
+
+import sys
+from argparse import Namespace
+from collections import deque
+from collections.abc import Iterable
+from contextlib import nullcontext
+from typing import TextIO
+
+from msgspec import UNSET
+
+from engine import wording
+from engine.commands.parser import settings_in
+from engine.commands.terminal import advice, say, show
+from engine.comparison import cross_validate, every_model
+from engine.data.reading import read_cells, read_table, reading_line
+from engine.data.selection import select
+from engine.data.table import Table
+from engine.diagnostics import findings
+from engine.exports.python import python_scorer
+from engine.exports.tables import write_predictions, write_trace
+from engine.files import refuse_overwriting, replacing, write_file
+from engine.finding import Finding
+from engine.fit import Fit
+from engine.inference import infer
+from engine.language import _, ngettext
+from engine.learners.catalog import check
+from engine.metrics import Metrics, measure
+from engine.model_file import ModelFile, as_json, describe, load_model, save_model
+from engine.preparation import Preparation
+from engine.recipe import DEFAULTS, Recipe
+from engine.run import THE_END, Run
+from engine.scoring import score_labelled
+
+
+def fit(options: Namespace) -> None:
+    for output in (options.output, options.trace):
+        refuse_overwriting(output, options.data)
+    recipe = _recipe(options)
+    table = read_table(options.data, recipe)
+    selection = select(table, recipe)
+    check(recipe, len(selection.classes), settings_in(options))
+    run = Run(table, recipe, preparation=Preparation(selection))
+    result = Fit(run, run.seek(THE_END))
+    document = describe(result)
+    with replacing(options.trace) if options.trace else nullcontext() as trace:
+        if trace:
+            write_trace(trace, result)
+        if options.output:
+            save_model(document, options.output)
+
+    say(f"{table.name}: {reading_line(table)}", wording.headline(result), wording.progress(result))
+    if grid := wording.parameter_grid(result):
+        show(grid)
+    if (inference := infer(result)) and inference.deviance:
+        show(wording.deviance_grid(inference.deviance))
+    measured = {_("training"): document.metrics.train}
+    if document.metrics.test is not UNSET:
+        measured[_("test")] = document.metrics.test
+    _show_metrics(measured, document.classes)
+    _show_findings(findings(result))
+
+
+def _recipe(options: Namespace) -> Recipe:
+    given = settings_in(options)
+    recipe = load_model(options.recipe).recipe if getattr(options, "recipe", None) else DEFAULTS
+    if given.get("target", recipe.target) != recipe.target:
+        recipe = recipe.reset("classes", "positive", "features", "class_order")
+    if "classes" in given:
+        recipe = recipe.reset("positive")
+    return (recipe.reset("rate_changes") if "rate" in given else recipe).changed(**given)
+
+
+def _model_and_table(options: Namespace) -> tuple[ModelFile, Table]:
+    refuse_overwriting(options.output, options.data, options.model_file)
+    document = load_model(options.model_file)
+    return document, read_table(
+        options.data, document.reading(_recipe(options)), like=document.expected
+    )
+
+
+def predict(options: Namespace) -> None:
+    document, table = _model_and_table(options)
+    prediction = document.model.predict(table)
+    cells = read_cells(options.data, document.reading(_recipe(options)), like=document.expected)
+    with replacing(options.output) if options.output else nullcontext(sys.stdout.buffer) as file:
+        write_predictions(file, document.model, table, prediction, cells)
+    _show_findings(document.relevant(table.findings), sys.stderr)
+    if count := len(prediction.notes):
+        template = ngettext(
+            "{count:,} row could not be scored. Its note says why.",
+            "{count:,} rows could not be scored. Their notes say why.",
+            count,
+        )
+        say(template.format(count=count), to=sys.stderr)
+
+
+def evaluate(options: Namespace) -> None:
+    document, table = _model_and_table(options)
+    metrics = measure(score_labelled(document.model, table), document.majority)
+    if options.output:
+        write_file(options.output, as_json(metrics))
+    say(f"{table.name}: {reading_line(table)}", wording.scored_rows(metrics.rows, table.row_count))
+    _show_metrics({table.name: metrics}, document.classes)
+    _show_findings(document.relevant(table.findings))
+
+
+def compare(options: Namespace) -> None:
+    refuse_overwriting(options.output, options.data)
+    recipe = _recipe(options)
+    table = read_table(options.data, recipe)
+    selection = select(table, recipe)
+    [standings] = deque(
+        cross_validate(selection, recipe, every_model(recipe), options.folds), maxlen=1
+    )
+    if options.output:
+        results = [
+            {"model": each.changes["model"]}
+            | (
+                {"reason": each.reason}
+                if each.reason
+                else {"accuracy": each.accuracy, "spread": each.spread, "folds": each.validation}
+            )
+            for each in standings
+        ]
+        write_file(options.output, as_json(results))
+    say(f"{table.name}: {reading_line(table)}")
+    say(
+        _("Cross-validating {target} on {rows:,} training rows").format(
+            target=selection.target.name, rows=len(selection.train_rows)
+        )
+    )
+    ranked = sorted(
+        (each for each in standings if not each.reason), key=lambda each: -each.accuracy
+    )
+    rows = [
+        [each.changes["model"], wording.percent(each.accuracy), "± " + wording.percent(each.spread)]
+        for each in ranked
+    ]
+    show(wording.Grid(_("Model"), ["", _("accuracy"), _("spread")], rows))
+    say(*(f"  {each.changes['model']}: {each.reason}" for each in standings if each.reason))
+
+
+def export(options: Namespace) -> None:
+    refuse_overwriting(options.output, options.model_file)
+    write_file(options.output, python_scorer(load_model(options.model_file).model))
+
+
+def _show_metrics(measured: dict[str, Metrics], classes: tuple[str, ...]) -> None:
+    show(wording.metrics_grid(measured, classes))
+    for which, metrics in measured.items():
+        grid = wording.confusion_grid(which, metrics, classes)
+        show(grid._replace(title=f"{grid.title} ({grid.headings[0]})"))
+
+
+def _show_findings(found: Iterable[Finding], to: TextIO | None = None) -> None:
+    if lines := [f"  {'!' if finding.serious else '-'} {advice(finding)}" for finding in found]:
+        say("", _("Findings"), *lines, to=to)

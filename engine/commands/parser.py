@@ -1,0 +1,188 @@
+"""The commands and their options, which are made from the settings' declarations."""
+
+import argparse
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from engine import __version__
+from engine.data.labels import is_number
+from engine.exports.command_line import WITHOUT_AN_OPTION
+from engine.file_options import FileOptions
+from engine.language import _
+from engine.learners.catalog import CHOICES
+from engine.recipe import SETTINGS
+from engine.settings import Setting, Stage, settings_of
+
+_READING = list(settings_of(FileOptions))
+_DATA = [name for name, setting in SETTINGS.items() if setting.outdates is Stage.FEATURES]
+_FITTING = [name for name in SETTINGS if name not in {*_READING, *_DATA, *WITHOUT_AN_OPTION}]
+_COMPARED = ["degree", "scale", "l2", "balance", "priors", "smoothing"]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(
+            2,
+            _("{command}: {message}. See “{command} --help”.").format(
+                command=self.prog, message=message
+            )
+            + "\n",
+        )
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    # argparse would take -2.5e-05 for an option. Behind a space it is a value.
+    words = [" " + word if word.startswith("-") and is_number(word) else word for word in arguments]
+    return _parser().parse_args(words)
+
+
+def settings_in(options: argparse.Namespace) -> dict[str, Any]:
+    """The settings that were given."""
+    given = {name: value for name, value in vars(options).items() if name in SETTINGS}
+    return {
+        name: dict(value) if SETTINGS[name].holds is dict else value
+        for name, value in given.items()
+    }
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="boundarylab",
+        usage="boundarylab [FILE]\n       boundarylab COMMAND …",
+        description=_(
+            "Without a command, opens the window, on a table, model or project if one is given."
+        ),
+    )
+    parser.add_argument("--version", action="version", version=f"Boundary Lab {__version__}")
+    commands = parser.add_subparsers(
+        dest="command", required=True, metavar="COMMAND", prog="boundarylab"
+    )
+
+    def command(
+        name: str, help: str, files: Sequence[str], output: str, output_help: str
+    ) -> argparse.ArgumentParser:
+        made = commands.add_parser(
+            name,
+            help=help,
+            description=help,
+            usage=f"%(prog)s {' '.join(files)} [-o {output}] [options]",
+        )
+        for file in files:
+            about = (
+                _("a table: CSV, other text, or a workbook")
+                if file == "DATA"
+                else _("a model file")
+            )
+            made.add_argument(
+                "data" if file == "DATA" else "model_file", type=Path, metavar=file, help=about
+            )
+        made.add_argument(
+            "-o", "--output", type=Path, metavar=output, help=output_help, required=name == "export"
+        )
+        return made
+
+    fit = command(
+        "fit",
+        _("train, print a summary, and write the model"),
+        ["DATA"],
+        "MODEL.json",
+        _("where to write the model"),
+    )
+    fit.add_argument(
+        "--recipe", type=Path, metavar="FILE", help=_("start from a model file's settings")
+    )
+    fit.add_argument(
+        "--trace",
+        type=Path,
+        metavar="FILE.csv",
+        help=_("write each iteration's cost and gradient norm"),
+    )
+    _add(fit, _("data"), _DATA)
+    _add(fit, _("model and optimizer"), _FITTING)
+
+    both = ["MODEL.json", "DATA"]
+    predict = command(
+        "predict",
+        _("score the rows of a table"),
+        both,
+        "OUT.csv",
+        _("where to write; standard output otherwise"),
+    )
+    evaluate = command(
+        "evaluate",
+        _("measure a model on another labelled table"),
+        both,
+        "R.json",
+        _("where to write the metrics"),
+    )
+
+    compare = command(
+        "compare",
+        _("cross-validate every model"),
+        ["DATA"],
+        "R.json",
+        _("where to write the results"),
+    )
+    compare.add_argument(
+        "--folds",
+        type=int,
+        metavar="N",
+        help=_("5 unless given; as many as there are rows is leave-one-out"),
+    )
+    _add(compare, _("data"), _DATA)
+    _add(compare, _("models"), _COMPARED)
+
+    command(
+        "export",
+        _("write a scoring function that needs only Python"),
+        ["MODEL.json"],
+        "SCORE.py",
+        _("where to write it"),
+    )
+    for reader in (fit, predict, evaluate, compare):
+        _add(reader, _("reading the table (guessed unless given)"), _READING)
+    return parser
+
+
+def _add(parser: argparse.ArgumentParser, title: str, names: Iterable[str]) -> None:
+    group = parser.add_argument_group(title)
+    for setting in map(SETTINGS.__getitem__, names):
+        help = (_("Turns this off: {help}") if setting.default is True else "{help}").format(
+            help=_(setting.help)
+        )
+        if setting.default and setting.holds is not bool:
+            help += " " + _("Default: {value}.").format(value=setting.default)
+        group.add_argument(
+            setting.option,
+            dest=setting.name,
+            default=argparse.SUPPRESS,
+            help=help.replace("%", "%%"),
+            **_form(setting),
+        )
+
+
+def _form(setting: Setting) -> dict[str, Any]:
+    if setting.holds is bool:
+        return {"action": "store_false" if setting.default else "store_true"}
+    if choices := CHOICES.get(setting.name, setting.choices):
+        return {"choices": list(choices), "type": str.lower}
+    holds = setting.item or setting.holds
+    form = {
+        "metavar": setting.placeholder or None,
+        "type": {str: str.strip, dict: _pair, float: number}.get(holds, holds),
+    }
+    return form | {"nargs": "+", "action": "extend"} if setting.holds in (tuple, dict) else form
+
+
+def number(text: str) -> float:
+    return float(text.replace("−", "-"))
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, sign, value = text.partition("=")
+    if not sign:
+        raise argparse.ArgumentTypeError(
+            _("“{text}” needs a column, an equals sign and a value").format(text=text)
+        )
+    return name.strip(), value.strip()

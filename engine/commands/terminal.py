@@ -1,0 +1,99 @@
+"""Printing: aligned tables, findings with the options that answer them, and progress."""
+
+import re
+import sys
+import time
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
+
+from engine.exports.command_line import options_for, shell_line
+from engine.finding import Finding
+from engine.language import _
+from engine.progress import watched_by
+from engine.recipe import SETTINGS
+from engine.wording import Grid
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_QUIET_SECONDS = 1.0
+_MOST_ROWS, _MOST_COLUMNS = 60, 13
+_bars: list[Any] = []
+
+
+def say(*lines: str, to: TextIO | None = None) -> None:
+    """Print lines. A label cannot smuggle in a terminal's control codes."""
+    for bar in _bars:
+        bar.clear()
+    for line in lines:
+        print(_CONTROL.sub(" ", line), file=to or sys.stdout)
+
+
+def show(grid: Grid) -> None:
+    rows = [
+        [grid.title, *grid.headings[1:]],
+        *(["  " + row[0], *row[1:]] for row in grid.rows[:_MOST_ROWS]),
+    ]
+    rows = [row if len(row) <= _MOST_COLUMNS else [*row[:_MOST_COLUMNS], "…"] for row in rows]
+    widths = [max(map(_width, cells)) for cells in zip(*rows, strict=True)]
+    say("")
+    for name, *cells in rows:
+        aligned = (
+            " " * (width - _width(cell)) + cell
+            for cell, width in zip(cells, widths[1:], strict=True)
+        )
+        say("  ".join([name + " " * (widths[0] - _width(name)), *aligned]).rstrip())
+    if len(grid.rows) > _MOST_ROWS:
+        say("  " + _("… and {count:,} more").format(count=len(grid.rows) - _MOST_ROWS))
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+
+
+def advice(finding: Finding) -> str:
+    """The message, and the options that answer it."""
+    parts = [finding.message]
+    for label, changes in finding.remedies:
+        if words := options_for(changes):
+            parts.append(f"[{label}: {shell_line(words)}]")
+        elif name := next(iter(changes), None):
+            parts.append(
+                _("[{remedy}: leave out {option}]").format(
+                    remedy=label, option=SETTINGS[name].option
+                )
+            )
+    if finding.setting:
+        option = (
+            SETTINGS[finding.setting].option
+            if finding.setting in SETTINGS
+            else f"--{finding.setting}"
+        )
+        if not any(option in part for part in parts[1:]):
+            parts.insert(1, f"({option})")
+    return " ".join(parts)
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Shown on a terminal, once a job has run for a while."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    began = time.monotonic()
+
+    def watch(fraction: float | None) -> None:
+        if not _bars and time.monotonic() - began > _QUIET_SECONDS:
+            from tqdm import tqdm
+
+            layout = _("working") + " {bar} {elapsed}"
+            _bars.append(tqdm(total=1.0, leave=False, bar_format=layout, miniters=0))
+        for bar in _bars:
+            bar.update(0 if fraction is None else min(fraction, 1.0) - bar.n)
+
+    try:
+        with watched_by(watch):
+            yield
+    finally:
+        while _bars:
+            _bars.pop().close()

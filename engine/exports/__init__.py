@@ -1,0 +1,1 @@
+"""What leaves the application besides the model file."""
