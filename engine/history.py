@@ -28,7 +28,7 @@ class History:
         self.ending: State | None = None
         """The state that the run ended on, once it has."""
         self._room = MOST_CHECKPOINTS
-        self._trace = np.empty((32, 5))
+        self._trace: Floats = np.empty((32, 5))
         self._record(first, 0.0, 0.0)
 
     @property

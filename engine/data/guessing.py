@@ -53,7 +53,8 @@ _EVENT_AND_OTHER = {
     admitted/rejected admit/reject accepted/rejected accept/reject approved/rejected approved/denied
     win/loss win/lose won/lost case/control on/off
     ja/nein oui/non sí/no si/no
-    是/否 患病/健康 阳性/阴性 有/无 真/假 恶性/良性 异常/正常 成功/失败 录取/拒绝""".split()  # noqa: SIM905
+    是/否 患病/健康 阳性/阴性 有/无 真/假 恶性/良性 异常/正常 成功/失败 录取/拒绝
+    """.split()  # noqa: SIM905
 }
 _NEGATION = re.compile(r"(not?|non|un)[ _-]?|[不未非无]")
 

@@ -106,6 +106,7 @@ class Auto(Newton):
 
     def _direction(self, state: State, notes: dict[str, Any]) -> tuple[Floats, float]:
         gradient, weights, l1 = state.gradient, state.weights, self.objective.l1
+        direction: Floats
         if l1 is not None:
             goal = lasso_minimum(notes["curvature"], gradient, weights, l1)
             direction = goal - weights
