@@ -3,7 +3,7 @@
 import csv
 import io
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -55,29 +55,29 @@ def _regular_block(grid: Grid, plan: Plan, block: Block) -> list[Piece] | None:
     data = grid.data[block.start : block.end]
     places = range(grid.width)
     try:
-        frame = _parsed(data, grid, plan, [place for place in places if place not in plan.floors])
+        frame = _parsed(data, grid, plan, plan.floors.keys())
         if frame.shape[1] != grid.width:
             return None
         pieces: dict[int, Piece] = {}
         for place, floor in plan.floors.items():
             if (values := _numbers(frame[place].to_numpy(), floor)) is not None:
                 pieces[place] = values
-        if failed := [place for place in plan.floors if place not in pieces]:
-            frame[failed] = _parsed(data, grid, plan, failed, usecols=failed)
+        if len(pieces) < len(plan.floors):
+            frame = _parsed(data, grid, plan, pieces.keys())
     except ValueError:
         return None
     for place in places:
         if place not in pieces:
-            labels = frame[place].array
-            if (labels.codes < 0).any():
+            codes, texts = frame[place].factorize()
+            if (codes < 0).any():
                 return None
-            pieces[place] = Cells(labels.categories.tolist(), labels.codes.astype(np.int32))
+            pieces[place] = Cells(texts.tolist(), codes.astype(np.int32))
     if _has_odd_rows(data, grid, [pieces[place] for place in places], len(frame)):
         return None
     return [pieces[place] for place in grid.names]
 
 
-def _parsed(data: bytes, grid: Grid, plan: Plan, texts: list[int], **more: Any) -> Any:
+def _parsed(data: bytes, grid: Grid, plan: Plan, numeric: Set[int]) -> Any:
     import pandas
 
     dialect = grid.dialect
@@ -93,11 +93,11 @@ def _parsed(data: bytes, grid: Grid, plan: Plan, texts: list[int], **more: Any) 
         skipinitialspace=True,
         skip_blank_lines=False,
         decimal=SIGNS[plan.decimal],
-        dtype=dict.fromkeys(texts, "category"),
+        # Not "category", which would turn 007 into 7.
+        dtype=dict.fromkeys(set(range(grid.width)).difference(numeric), object),
         keep_default_na=False,
-        na_values=dict.fromkeys(plan.floors.keys() - texts, plan.marks),
+        na_values=dict.fromkeys(numeric, plan.marks),
         low_memory=False,
-        **more,
     )
 
 

@@ -1,6 +1,7 @@
 """Decides whether a column holds numbers, dates or text, and reads the first two kinds."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from engine.arrays import Floats, Mask
 from engine.data.reading.cells import Cells
 from engine.data.reading.dates import DateReadings, is_date
 from engine.data.reading.marks import is_mark
-from engine.data.reading.numbers import Readings, is_number, numbers
+from engine.data.reading.numbers import UNITS, Readings, is_number, numbers
 from engine.data.table import Column
 from engine.file_options import ColumnKind, DecimalMark, FileOptions
 from engine.finding import Finding, Remedy
@@ -21,6 +22,7 @@ from engine.language import N_, Nn_
 _FEW_VALUES = 10
 _TEXTS_TRIED = 200
 _CELLS_NAMED = 5
+_MEASURED = re.compile(rf"[-+]?[\d.,]+ ?({UNITS})")
 _PADDED = re.compile(r"0\d+")
 _LONG_INTEGER = re.compile(r"[+-]?\d{16,}")
 
@@ -46,21 +48,35 @@ class Draft:
 
     @cached_property
     def numbers(self) -> Readings:
-        return Readings(self.cells.texts)
+        texts = self.cells.texts
+        if self.unit:
+            texts = [text.removesuffix(self.unit).rstrip() for text in texts]
+        return Readings(texts)
+
+    @cached_property
+    def unit(self) -> str:
+        """What is typed beside nearly every number, unless those are a few categories."""
+        units = Counter(found[1] for found in map(_MEASURED.fullmatch, self._tried) if found)
+        enough = max(0.8 * len(self._tried), 0 if self.wanted else _FEW_VALUES + 1)
+        return next((unit for unit, count in units.items() if count >= enough), "")
+
+    @cached_property
+    def _tried(self) -> list[str]:
+        """A spread of the texts, which rules out most columns of words cheaply."""
+        present = np.flatnonzero(~self.marked)
+        return [self.cells.texts[at] for at in present[:: 1 + len(present) // _TEXTS_TRIED]]
 
     @cached_property
     def dates(self) -> DateReadings:
-        return DateReadings(self.cells.texts)
+        return DateReadings(self.cells.texts, serials=self.wanted == "date")
 
     @cached_property
     def kind(self) -> ColumnKind:
         if self.wanted:
             return self.wanted
-        texts = self.cells.texts
-        present = np.flatnonzero(~self.marked)
-        tried = [texts[at] for at in present[:: 1 + len(present) // _TEXTS_TRIED]]
-        # A spread of the texts rules out most columns of words cheaply.
-        if 4 * sum(map(is_number, tried)) >= len(tried) > 0 and self._fills(self._any_numbers):
+        tried = self._tried
+        numeric = self.unit or 4 * sum(map(is_number, tried)) >= len(tried) > 0
+        if numeric and self._fills(self._any_numbers):
             return "text" if self._is_padded() or self.loses_digits else "number"
         dated = sum(is_date(text) for text in tried if not text.isdigit())
         if 4 * dated >= len(tried) > 0 and self._fills(self.dates.values[self.dates.fitting[0]]):

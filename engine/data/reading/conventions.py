@@ -16,37 +16,32 @@ from engine.language import N_, Nn_
 @dataclass(frozen=True)
 class Decimals:
     mark: DecimalMark
-    settled: bool
-    read_as: FileOptions
+    doubted: str = ""
+    """The signs that a reasonable person might read the other way in this file."""
 
     @staticmethod
     def of(drafts: Iterable[Draft], read_as: FileOptions, trained: FileOptions) -> "Decimals":
         if read_as.decimal:
-            return Decimals(read_as.decimal, True, read_as)
-        if read_as.sheet is not None:  # A sheet's true numbers always come with a point.
-            return Decimals("point", False, read_as)
+            return Decimals(read_as.decimal)
         readings = [draft.numbers for draft in drafts if draft.kind == "number"]
-        if shown := Counter(each.shown for each in readings if each.shown).most_common():
-            return Decimals(shown[0][0], len(shown) == 1, read_as)
+        shown = Counter(each.shown for each in readings if each.shown)
+        if read_as.sheet is not None:  # A sheet's true numbers always come with a point.
+            return Decimals("point", ",." if shown["comma"] else ",")
+        if shown:
+            return Decimals(shown.most_common()[0][0], ",." if len(shown) > 1 else "")
         # A German training file says nothing about a file that commas separate.
-        if trained.decimal and (trained.separator == "comma") == (read_as.separator == "comma"):
-            return Decimals(trained.decimal, True, read_as)
-        if trained.decimal == "point":
-            return Decimals("point", True, read_as)
+        foreign = read_as.separator == "comma" != trained.separator
+        if trained.decimal == "point" or (trained.decimal and not foreign):
+            return Decimals(trained.decimal)
+        if read_as.separator != "semicolon":
+            return Decimals("point", ",")
         commas = any("," in (each.doubtful or "") for each in readings)
-        european = read_as.separator == "semicolon" and commas
-        return Decimals("comma" if european else "point", False, read_as)
+        return Decimals("comma" if commas else "point", ",.")
 
     def in_doubt(self, draft: Draft) -> str | None:
-        """A cell of the column that a reasonable person might read the other way."""
+        """A cell such as 1,234, if nothing settles it."""
         text = draft.numbers.doubtful
-        if not text or self.settled:
-            return None
-        return (
-            text
-            if "," in text or self.mark == "comma" or self.read_as.separator == "semicolon"
-            else None
-        )
+        return text if text and any(sign in text for sign in self.doubted) else None
 
     def read(self, draft: Draft) -> tuple[Column, list[Finding]]:
         column = draft.read(draft.numbers.values[draft.numbers.shown or self.mark])
@@ -55,14 +50,18 @@ class Decimals:
             other: DecimalMark = "comma" if self.mark == "point" else "point"
             values = {"value": f"{number(text, self.mark):g}", "other": f"{number(text, other):g}"}
             findings.append(_two_ways(draft, text, values, {"decimal": other}))
+        if draft.unit:
+            template = N_("The numbers in {name} were read without their unit, {unit}.")
+            named = {"name": [draft.name], "unit": [draft.unit]}
+            findings.append(Finding("units", template, named, column=draft.name))
         texts = draft.cells.texts
         if shares := [at for at, text in enumerate(texts) if text.endswith(("%", "％"))]:
-            template = Nn_(
+            forms = Nn_(
                 "{count:,} percentage in {name} was read as a fraction, so that 50% is 0.5.",
                 "{count:,} percentages in {name} were read as fractions, so that 50% is 0.5.",
             )
             arguments = {"name": [draft.name], "count": int(draft.cells.counts[shares].sum())}
-            findings.append(Finding("percentages", template, arguments, column=draft.name))
+            findings.append(Finding("percentages", forms, arguments, column=draft.name))
         return column, findings
 
 

@@ -43,6 +43,8 @@ _PART = r"(\d{1,4}(?!\d)|[^\W\d]{3,10}\b|[a-z]{3}(?=\d))(?:st|nd|rd|th)?"
 _BETWEEN = r"(?:[-/.,年月]? ?| de | of )"
 _DATE = re.compile(rf"{_PART}{_BETWEEN}{_PART}(?:{_BETWEEN}{_PART})?[日月]?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
+_SERIAL = re.compile(r"[1-7]\d{4}(?:\.\d+)?", re.ASCII)
+_SERIAL_OF_1970 = 25_569
 _EPOCH = date(1970, 1, 1).toordinal()
 _YEARS = range(1500, 2300)
 _LONGEST = 50
@@ -109,14 +111,17 @@ def is_date(text: str) -> bool:
 class DateReadings:
     """A column's distinct texts read in each order, and the orders that fit the most of them."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], serials: bool) -> None:
+        """With `serials`, a number such as 45322 is a spreadsheet's count of days."""
         self.values: dict[DateOrder, Floats] = {order: np.empty(len(texts)) for order in ORDERS}
         month_first, day_first, year_first = self.values.values()
         for at, text in enumerate(texts):
             if at % 5000 == 0:
                 checkpoint()
             month_first[at] = day_first[at] = year_first[at] = days(text, "month-first")
-            if not text[:4].isdigit():
+            if serials and _SERIAL.fullmatch(text):
+                month_first[at] = day_first[at] = year_first[at] = float(text) - _SERIAL_OF_1970
+            elif not text[:4].isdigit():
                 day_first[at], year_first[at] = days(text, "day-first"), days(text, "year-first")
         failures = {order: np.isnan(values).sum() for order, values in self.values.items()}
         self.fitting = [order for order in ORDERS if failures[order] == min(failures.values())]

@@ -22,6 +22,9 @@ class Expected:
             return 0
         return len(set(map(label_key, self.kinds)).intersection(map(label_key, cells)))
 
+    def is_header(self, cells: Iterable[str]) -> bool:
+        return 2 * self.count_known(cells) > len(self.kinds)
+
 
 def by_column(names: Sequence[str], known: Mapping[str, Known]) -> dict[str, Known]:
     """Key each entry by the column of its name, else by one that is only spelled differently."""

@@ -54,7 +54,7 @@ def _is_note(row: Row, profile: Profile, width: int, parted: bool) -> bool:
     ):
         return False
     if filled(row) == 1 and sparse:
-        return len(row) < width or parted or words > 0 or bool(_NOTE.match(text))
+        return len(row) < width or parted or (words > 0 and width > 2) or bool(_NOTE.match(text))
     return words > 0 and (parted or bool(_NOTE.match(text))) and not profile.known_labels(row)
 
 

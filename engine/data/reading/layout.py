@@ -19,9 +19,10 @@ from engine.data.reading.dialect import (
 from engine.data.reading.expected import Expected
 from engine.data.reading.footer import count_footer
 from engine.data.reading.grid import Block, Grid, cut_blocks
-from engine.data.reading.header import find_top, name_columns
+from engine.data.reading.names import name_columns
 from engine.data.reading.profile import is_blank
 from engine.data.reading.source import Pasted, Text, load, size_of
+from engine.data.reading.top import find_top
 from engine.file_options import FileOptions
 from engine.finding import Finding, Refusal, Remedy
 from engine.language import N_, Nn_

@@ -12,6 +12,10 @@ from engine.file_options import DecimalMark
 from engine.progress import checkpoint
 
 SIGNS: dict[DecimalMark, str] = {"point": ".", "comma": ","}
+UNITS = (
+    r"[kcmµμn]?[mg]|[mdµμ]?[lL]|lbs?|oz|ft|mi|m?s|secs?|mins?|h|hrs?|hours|days|months|years|yrs?"
+    r"|°[CF]?|℃|[kM]?Wh?|k?Hz|[kMGT]B|k?cal|mmHg|bpm|rpm|mph|km/h|m/s|m[²2]|㎡|mg/d[lL]|岁|米"
+)
 _BATCH = 20_000
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[£¥€₹₩₽₺₪฿元円]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|kr\.?|zł|Kč)"
 _DRESSED = re.compile(

@@ -12,7 +12,7 @@ from engine.data.reading.numbers import any_number, is_number
 from engine.file_options import ColumnKind
 
 Row = Sequence[str]
-_RULE = re.compile(r"\s*+(?:[-=+:|─ ]*(?:---|===|───)[-=+:|─ ]*)?")
+_RULE = re.compile(r"\s*+(?:[-=+:|─ ]*(?:---|===|───|:-|-:)[-=+:|─ ]*)?")
 _CELLS_TRIED = 12
 
 
@@ -70,10 +70,17 @@ class Profile:
         repeats = sum(count for text, count in seen.items() if text and count > 1)
         return place not in self.kinds and 2 * repeats >= seen.total() - seen[""] > 0
 
-    def known_labels(self, row: Row) -> int:
-        """How many of the row's texts come again in their column."""
+    def known_labels(self, row: Row, copies: int = 1) -> int:
+        """How many of the row's texts come again in their column, outside its own copies."""
         return sum(
-            seen[text] > 1 and place not in self.kinds and not is_mark(text)
+            seen[text] > copies and place not in self.kinds and not is_mark(text)
+            for place, (text, seen) in enumerate(zip(row, self.columns, strict=False))
+        )
+
+    def odd_labels(self, row: Row) -> int:
+        """How many of the row's texts stand alone in a column of categories."""
+        return sum(
+            seen[text] == 1 and not is_mark(text) and self.is_category(place)
             for place, (text, seen) in enumerate(zip(row, self.columns, strict=False))
         )
 

@@ -94,7 +94,7 @@ def _typed(grid: Grid, options: FileOptions, like: Expected) -> Table:
     decimals = Decimals.of(samples, grid.read_as, like.read_as)
     gathered, marks = gather(grid, samples, decimals)
     drafts = [each for each in gathered if isinstance(each, Draft)]
-    if not decimals.settled and len(drafts) == len(gathered):
+    if decimals.doubted and len(drafts) == len(gathered):
         decimals = Decimals.of(drafts, grid.read_as, like.read_as)
     read_as = structs.replace(grid.read_as, decimal=decimals.mark)
     dates = Dates.of(drafts, read_as, like.read_as)

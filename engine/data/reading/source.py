@@ -18,6 +18,8 @@ from engine.progress import checkpoint
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", *workbook.SUFFIXES)
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _OPENING_BYTES = 4096
+_WRAPPED_ROWS = re.compile(rb'(?:(?=.*[,;\t])"(?:[^"\n]|"")*+"(?:\n|$)){3}')
+"""Whole rows in quotes: a spreadsheet opened the file as one column, and saved it so."""
 _NOT_TABLES = {
     "JSON": re.compile(rb'\s*(\[\s*)?\{\s*("[^"\n]*"\s*:|\})|\s*\[\s*\[\s*[-\d"]'),
     "HTML/XML": re.compile(rb"(?i)\s*<(!doctype|html|table|\?xml|svg)\b"),
@@ -163,6 +165,8 @@ def _tidied(data: bytes, name: str) -> bytes:
         data = (
             data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if lone else data.replace(b"\r", b"")
         )
+    if _WRAPPED_ROWS.match(data, 0, _OPENING_BYTES * 16):
+        data = re.sub(rb'(?m)^"(.*)"$', lambda row: row[1].replace(b'""', b'"'), data)
     for form, opening in _NOT_TABLES.items():
         if opening.match(data, 0, _OPENING_BYTES):
             raise not_a_table(name, form)

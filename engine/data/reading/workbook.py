@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.data.labels import label_key
-from engine.data.reading.workbook_size import check_cells, check_package
+from engine.data.reading.workbook_size import check_cells, check_package, too_many_cells
 from engine.file_options import Separator
 from engine.finding import Finding, Refusal
 from engine.language import N_
@@ -77,10 +76,12 @@ def _opened(path: Path) -> Iterator["CalamineWorkbook"]:
     from python_calamine import CalamineWorkbook, PasswordError
 
     try:
-        if zipfile.is_zipfile(path):
-            check_package(path)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            yield book
+        with path.open("rb") as file:
+            if file.read(len(_ZIP)) == _ZIP:
+                check_package(path)
+            file.seek(0)
+            with CalamineWorkbook.from_filelike(file) as book:
+                yield book
     except PasswordError as error:
         raise Refusal(
             N_("{name} is protected by a password. Save a copy without one."), name=[path.name]
@@ -88,6 +89,8 @@ def _opened(path: Path) -> Iterator["CalamineWorkbook"]:
     except (Refusal, Cancelled, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in calamine is not an Exception.
+        if "limit exceeded" in str(error):
+            raise too_many_cells(path.name) from error
         raise Refusal(
             N_("{name} is damaged or is not a workbook. Save it again, as a workbook or as CSV."),
             name=[path.name],
