@@ -24,7 +24,7 @@ _TEXTS_TRIED = 200
 _CELLS_NAMED = 5
 _MEASURED = re.compile(rf"[-+]?[\d.,]+ ?({UNITS})")
 _PADDED = re.compile(r"0\d+")
-_LONG_INTEGER = re.compile(r"[+-]?\d{16,}")
+LONG_INTEGER = re.compile(r"[+-]?\d{16,}")
 
 
 @dataclass(eq=False)
@@ -115,7 +115,7 @@ class Draft:
     def loses_digits(self) -> bool:
         """Whether whole numbers that differ would become equal, as 18-digit IDs can."""
         long = np.flatnonzero(abs(self._any_numbers) >= 2.0**53).tolist()
-        long = [at for at in long if _LONG_INTEGER.fullmatch(self.cells.texts[at])]
+        long = [at for at in long if LONG_INTEGER.fullmatch(self.cells.texts[at])]
         return len(np.unique(self._any_numbers[long])) < len(long)
 
     def read(self, values: Floats) -> Column:

@@ -16,7 +16,8 @@ from engine.finding import Refusal, Remedy
 from engine.language import N_
 from engine.limits import MOST_LINE_BYTES
 
-COMMENT_SIGNS = ("#", "%", "//", "@", "```")
+COMMENT = re.compile(r"(?i)(?:#+|%+|//)(?:\s|$)|```|@(?:relation|attribute|data)\b")
+"""Not #1 or #ff0000, which are data."""
 _DELIMITERS: dict[Separator, str] = {
     "tab": "\t",
     "semicolon": ";",
@@ -140,7 +141,7 @@ def _sample(data: bytes, start: int) -> list[str]:
         if size > _SAMPLE_BYTES and len(lines) > 5:
             break
     # A first line that starts like a comment may be the header: "#,Name".
-    rest = [line for line in lines[1:] if not line.startswith(COMMENT_SIGNS)] or lines[1:]
+    rest = [line for line in lines[1:] if not COMMENT.match(line)] or lines[1:]
     return lines[:1] + rest[:_SAMPLE_LINES]
 
 
@@ -172,9 +173,11 @@ def _guess_separator(lines: list[str], like: Expected) -> Separator:
     if _is_one_column(lines, like):
         return "none"
 
+    unquoted = re.sub(r'(?<!\S)"[^"\n]*"(?!\S)', "", text)
+
     def regularity(separator: Separator) -> int:
         sign = "，" if separator == "wide-comma" else _DELIMITERS[separator]
-        if separator in _SIGNS and sign not in text:
+        if separator in _SIGNS and sign not in unquoted:
             return 0
         return _regular_lines(lines, Dialect(separator, _guess_quote(lines, separator)))
 

@@ -53,6 +53,9 @@ def _is_note(row: Row, profile: Profile, width: int, parted: bool) -> bool:
         profile.known_labels(row) and profile.is_category(row.index(text) % profile.width)
     ):
         return False
+    place = row.index(text)
+    if len(row) == width and place and not (words or parted):
+        return False  # Free text, in a row that lacks the rest.
     if filled(row) == 1 and sparse:
         return len(row) < width or parted or (words > 0 and width > 2) or bool(_NOTE.match(text))
     return words > 0 and (parted or bool(_NOTE.match(text))) and not profile.known_labels(row)
@@ -73,7 +76,7 @@ def _is_summary(row: Row, above: Sequence[Row], profile: Profile, whole: bool) -
             return True
         if any(not _SUMMARY.fullmatch(cells[place]) for place in labels):
             return False  # A firm called Total has a country and a class as well.
-        if filled(row) < min(map(filled, above[: 1 + len(above) // 2])):
+        if label == min(cells) and filled(row) < min(map(filled, above[: 1 + len(above) // 2])):
             return True
     above = [each for each in above if not any(map(_SUMMARY.fullmatch, each[:2]))]
     verdicts = (
@@ -81,7 +84,7 @@ def _is_summary(row: Row, above: Sequence[Row], profile: Profile, whole: bool) -
         for place, figure in figures.items()
     )
     if summary:
-        return any(verdicts)
+        return not summary["other"] and 2 * sum(verdicts) >= len(figures) > 0
     return len(above) > 4 and len(row) > 1 and bool(figures) and all(verdicts)
 
 
@@ -94,7 +97,7 @@ def _sums_up(figure: float, column: list[float], whole: bool, typical: bool) -> 
     if len(column) < 2 or figure in column:
         return False
     if typical:
-        return math.isclose(figure, fmean(column), rel_tol=0.01 if whole else 0.2)
+        return abs(figure - fmean(column)) <= (0.01 if whole else 0.1) * (max(column) - min(column))
     if whole:
         return math.isclose(figure, math.fsum(column), rel_tol=1e-4)
     return abs(figure) > max(abs(math.fsum(column)), 10 * max(map(abs, column)))

@@ -8,7 +8,7 @@ import numpy as np
 from engine.data.reading import bulk
 from engine.data.reading.bulk import Piece, Plan
 from engine.data.reading.cells import Cells
-from engine.data.reading.columns import Draft
+from engine.data.reading.columns import LONG_INTEGER, Draft
 from engine.data.reading.conventions import Decimals
 from engine.data.reading.grid import Grid
 from engine.data.reading.numbers import PLAIN
@@ -64,7 +64,8 @@ def _is_plain(sample: Draft, decimals: Decimals) -> bool:
         return False
     values = sample.numbers.values[sample.numbers.shown or decimals.mark]
     texts = (sample.cells.texts[at] for at in np.flatnonzero(~np.isnan(values)))
-    return all(map(PLAIN[decimals.mark].fullmatch, texts))
+    plain = PLAIN[decimals.mark].fullmatch
+    return all(plain(text) and not LONG_INTEGER.fullmatch(text) for text in texts)
 
 
 def _floor(sample: Draft) -> float:

@@ -11,6 +11,8 @@ from engine.data.reading.names import uncommented, unnamed
 from engine.data.reading.numbers import any_number, is_number
 from engine.data.reading.profile import Profile, Row, filled, kind_of
 
+_YEARS = frozenset(range(1900, 2100))
+
 
 class Verdict(NamedTuple):
     is_header: bool
@@ -30,13 +32,15 @@ def judge_header(rows: Sequence[Row], profile: Profile, like: Expected) -> Verdi
     if not profile.kinds:
         categories = sum(map(profile.is_category, range(profile.width)))
         is_header = 2 * known <= categories
-        return Verdict(is_header, is_header and (known > 0 or not categories))
+        # An unknown label proves little where the data has rare ones too.
+        rare = 2 * sum(map(profile.odd_labels, rows[1:])) >= categories
+        return Verdict(is_header, is_header and (known > 0 or (rare and categories < 3)))
     values, words = profile.values_and_words(row)
     if not values and not words:
         return Verdict(not known and not all(map(is_mark, row)), doubtful=not known)
     if words > values:
         categories = sum(map(profile.is_category, range(profile.width)))
-        one_stray = words == copies == 1 and 2 * known > categories
+        one_stray = words == copies == 1 and 2 * known > max(categories, 2)
         return Verdict(not one_stray, doubtful=one_stray)
     numbered = _has_numbers_for_names(row, profile, words)
     return Verdict(numbered, doubtful=numbered)
@@ -54,7 +58,13 @@ def _has_numbers_for_names(row: Row, profile: Profile, words: int) -> bool:
     cells = dict(enumerate(row[: profile.width]))
     names = {place: any_number(text) for place, text in cells.items() if is_number(text)}
     steps = [later - earlier for earlier, later in pairwise(names.values())]
-    if not (all(step > 0 for step in steps) or all(step < 0 for step in steps)):
+    in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    close = all(abs(step) <= 10 and step % 1 == 0 for step in steps)
+    if (
+        not in_order
+        or not (close or len(steps) > 3)
+        or not (steps or words or any(name in _YEARS for name in names.values()))
+    ):
         return False
     unlike = words + profile.odd_labels(row)
     for place, name in names.items():

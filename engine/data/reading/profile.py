@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import median_low
 
 from engine.data.reading.dates import is_date
-from engine.data.reading.dialect import COMMENT_SIGNS
+from engine.data.reading.dialect import COMMENT
 from engine.data.reading.marks import is_mark
 from engine.data.reading.numbers import any_number, is_number
 from engine.file_options import ColumnKind
@@ -26,7 +26,9 @@ def filled(row: Row) -> int:
 
 
 def is_comment(row: Row) -> bool:
-    return row[0].startswith(COMMENT_SIGNS) and not is_mark(row[0])
+    return bool(COMMENT.match(row[0])) or (
+        len(row) == 1 and row[0][:1] == "#" and not is_mark(row[0])
+    )
 
 
 def kind_of(text: str) -> ColumnKind:
@@ -73,7 +75,9 @@ class Profile:
     def known_labels(self, row: Row, copies: int = 1) -> int:
         """How many of the row's texts come again in their column, outside its own copies."""
         return sum(
-            seen[text] > copies and place not in self.kinds and not is_mark(text)
+            seen[text] > copies
+            and place not in self.kinds
+            and (text.isalpha() or not is_mark(text))
             for place, (text, seen) in enumerate(zip(row, self.columns, strict=False))
         )
 

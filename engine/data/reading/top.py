@@ -127,14 +127,16 @@ class _Search:
     def _could_be_data(self, at: int) -> bool:
         row = self.rows[at]
         values, words = self.profile.values_and_words(row)
-        fits = values > 0 or not (words or self._is_title(at))
+        is_title = self._is_title(at) and not (self.profile.known_labels(row) or is_mark(row[0]))
+        fits = values > 0 or not (words or is_title)
         return fits and len(row) >= self.profile.width and not is_comment(row)
 
     def _could_be_header(self, at: int) -> bool:
         row, profile = self.rows[at], self.profile
         prose = is_comment(row) and len(uncommented(row, profile.width)) != profile.width
         sparse = 2 * filled(row) < profile.usually_filled
-        return not (prose or sparse or self._is_data(at) or self._is_title(at))
+        wordy = not profile.kinds or profile.values_and_words(row)[1] or len(row) < profile.width
+        return bool(wordy) and not (prose or sparse or self._is_data(at) or self._is_title(at))
 
     def _merit(self, at: int) -> int:
         """How many of the row's cells could be column names."""
