@@ -36,7 +36,7 @@ class Plan:
 
 
 def is_worthwhile(grid: Grid) -> bool:
-    return len(grid.data) > WORTH_PANDAS_BYTES and grid.dialect.separator != "none"
+    return len(grid.data) > WORTH_PANDAS_BYTES
 
 
 def read_blocks(grid: Grid, blocks: Sequence[Block], plan: Plan) -> Iterator[list[Piece]]:
@@ -48,6 +48,16 @@ def read_blocks(grid: Grid, blocks: Sequence[Block], plan: Plan) -> Iterator[lis
             yield pieces or list(map(Cells.of, grid.columns(block)))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def read_texts(grid: Grid, block: Block) -> list[Sequence[str]]:
+    """The block's columns as the file spells them, by the quickest way that suits it."""
+    if columns := grid.split_plainly(block):
+        return columns
+    if is_worthwhile(grid) and (pieces := _regular_block(grid, Plan({}, "point", ()), block)):
+        texts = (piece for piece in pieces if isinstance(piece, Cells))
+        return [np.array(each.texts, object)[each.codes].tolist() for each in texts]
+    return grid.columns(block, verbatim=True)
 
 
 def _regular_block(grid: Grid, plan: Plan, block: Block) -> list[Piece] | None:
@@ -90,7 +100,7 @@ def _parsed(data: bytes, grid: Grid, plan: Plan, numeric: Set[int]) -> Any:
         quotechar=dialect.quote_mark or '"',
         quoting=csv.QUOTE_MINIMAL if dialect.quote_mark else csv.QUOTE_NONE,
         escapechar=dialect.escape,
-        skipinitialspace=True,
+        skipinitialspace=b" " in data,  # It slows the parser by a quarter.
         skip_blank_lines=False,
         decimal=SIGNS[plan.decimal],
         # Not "category", which would turn 007 into 7.
@@ -105,7 +115,9 @@ def _numbers(column: np.ndarray[Any, Any], floor: float) -> Floats | None:
     if column.dtype.kind not in "if":
         return None
     values = column.astype(np.float64, copy=False)
-    lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
+    lowest, highest = values.min(), values.max()
+    if np.isnan(lowest):
+        lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
     odd = lowest < floor or lowest <= -_EXACT_INTEGERS or highest >= _EXACT_INTEGERS
     return None if odd else values
 
@@ -121,8 +133,8 @@ def _has_odd_rows(data: bytes, grid: Grid, pieces: list[Piece], rows: int) -> bo
     suspect = np.ones(rows, bool)  # Blank rows and repeats of the header.
     for place, piece in enumerate(pieces):
         if isinstance(piece, Cells):
-            odd = [grid.may_be_odd(text, place) for text in piece.texts]
-            suspect &= np.array(odd)[piece.codes]
+            odd = grid.odd_texts(piece.texts, place)
+            suspect &= np.array([text in odd for text in piece.texts])[piece.codes]
         else:
             suspect &= np.isnan(piece)
         if not suspect.any():

@@ -44,7 +44,10 @@ class Cells:
         codes = []
         for piece in pieces:
             checkpoint()
-            moved = [places.setdefault(tidy(text), len(places)) for text in piece.texts]
+            whole = "".join(piece.texts)
+            ordinary = whole.isascii() and "\x1b" not in whole and '="' not in whole
+            texts = map(str.strip if ordinary else tidy, piece.texts)
+            moved = [places.setdefault(text, len(places)) for text in texts]
             codes.append(np.array(moved, np.int32)[piece.codes])
         return Cells(list(places), np.concatenate(codes))
 

@@ -12,7 +12,7 @@ import numpy as np
 from engine.arrays import Floats, Mask
 from engine.data.reading.cells import Cells
 from engine.data.reading.dates import DateReadings, is_date
-from engine.data.reading.marks import is_mark
+from engine.data.reading.marks import find_marks
 from engine.data.reading.numbers import UNITS, Readings, is_number, numbers
 from engine.data.table import Column
 from engine.file_options import ColumnKind, DecimalMark, FileOptions
@@ -39,8 +39,9 @@ class Draft:
     @cached_property
     def marked(self) -> Mask:
         """Which texts would be missing cells among numbers or dates."""
-        more = self.more_marks
-        return np.array([is_mark(text) or text in more for text in self.cells.texts], bool)
+        texts = self.cells.texts
+        marks = {*find_marks(texts), *self.more_marks}
+        return np.fromiter(map(marks.__contains__, texts), bool, len(texts))
 
     @property
     def marks(self) -> set[str]:

@@ -29,9 +29,9 @@ class Decimals:
             return Decimals("point", ",." if shown["comma"] else ",")
         if shown:
             return Decimals(shown.most_common()[0][0], ",." if len(shown) > 1 else "")
-        # A German training file says nothing about a file that commas separate.
-        foreign = read_as.separator == "comma" != trained.separator
-        if trained.decimal == "point" or (trained.decimal and not foreign):
+        # A German training file says nothing about an American one, nor the reverse.
+        telltale = "comma" if trained.decimal == "comma" else "semicolon"
+        if trained.decimal and not read_as.separator == telltale != trained.separator:
             return Decimals(trained.decimal)
         if read_as.separator != "semicolon":
             return Decimals("point", ",")

@@ -3,7 +3,9 @@
 import math
 import re
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from contextlib import suppress
+from datetime import date
+from functools import lru_cache
 
 import numpy as np
 
@@ -33,7 +35,9 @@ _MONTHS = {
     for name in names.split()
     for length in (3, 4, len(name))
 }
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?", re.ASCII)
+_ISO_LINES = re.compile(
+    r"(?:(?:19|20)\d\d-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?\n)++", re.ASCII
+)
 _TIME = re.compile(
     r"(?:t|,? (?:at )?)(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?"
     r" ?(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?(?=(?: \d{4})?$)"
@@ -48,29 +52,40 @@ _SERIAL_OF_1970 = 25_569
 _EPOCH = date(1970, 1, 1).toordinal()
 _YEARS = range(1500, 2300)
 _LONGEST = 50
+_BATCH = 5000
+_NO_DATE = (math.nan,) * len(ORDERS)
 
 
 def days(text: str, order: DateOrder) -> float:
     """The text's date, or NaN. `order` is for dates in digits that do not open with a full year."""
+    return _in_each_order(text)[ORDERS.index(order)]
+
+
+def is_date(text: str) -> bool:
+    return not all(map(math.isnan, _in_each_order(text)))
+
+
+def _in_each_order(text: str) -> Sequence[float]:
     if not 6 <= len(text) <= _LONGEST:
-        return math.nan
-    try:
-        if _ISO.fullmatch(text) and text[-1] in "0123456789Z":
-            moment = datetime.fromisoformat(text)
-            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / SECONDS_A_DAY
-    except ValueError:
-        pass
-    text, seconds = _WEEKDAY.sub("", " ".join(text.lower().split())), 0.0
-    if time := _TIME.search(text):
+        return _NO_DATE
+    text, seconds = " ".join(text.lower().split()), 0.0
+    if ":" in text and (time := _TIME.search(text)):
         text, seconds = text[: time.start()] + text[time.end() :], _seconds(time)
-    found = _COMPACT.fullmatch(text) or _DATE.fullmatch(text)
-    try:
-        day = _day([part for part in found.groups() if part], text, order) if found else None
-    except (ValueError, KeyError):
-        return math.nan
-    if day is None or day.year not in _YEARS:
-        return math.nan
-    return ((day.toordinal() - _EPOCH) * SECONDS_A_DAY + seconds) / SECONDS_A_DAY
+    return [(day * SECONDS_A_DAY + seconds) / SECONDS_A_DAY for day in _whole_days(text)]
+
+
+@lru_cache(maxsize=2**14)  # Many moments share a day.
+def _whole_days(text: str) -> Sequence[float]:
+    text = _WEEKDAY.sub("", text)
+    if not (found := _COMPACT.fullmatch(text) or _DATE.fullmatch(text)):
+        return _NO_DATE
+    readings = list(_NO_DATE)
+    for at, order in enumerate(ORDERS):
+        with suppress(ValueError, KeyError):
+            day = _day([part for part in found.groups() if part], text, order)
+            if day and day.year in _YEARS:
+                readings[at] = day.toordinal() - _EPOCH
+    return readings
 
 
 def _seconds(time: re.Match[str]) -> float:
@@ -104,8 +119,20 @@ def _day(parts: list[str], text: str, order: DateOrder) -> date | None:
     return date(century + int(year), int(month) if month.isdigit() else _MONTHS[month], int(day))
 
 
-def is_date(text: str) -> bool:
-    return any(not math.isnan(days(text, order)) for order in ORDERS)
+def _batch(texts: Sequence[str], serials: bool) -> Floats:
+    """A row for each text, and a column for each order or one for all."""
+    if _ISO_LINES.fullmatch("\n".join(texts) + "\n"):
+        with suppress(ValueError):
+            moments = np.array(texts, "datetime64[us]") - np.datetime64(0, "us")
+            return np.asarray(moments / np.timedelta64(1, "D"))[:, None]
+    return np.array(
+        [
+            [float(text) - _SERIAL_OF_1970] * len(ORDERS)
+            if serials and _SERIAL.fullmatch(text)
+            else _in_each_order(text)
+            for text in texts
+        ]
+    )
 
 
 class DateReadings:
@@ -113,16 +140,11 @@ class DateReadings:
 
     def __init__(self, texts: Sequence[str], serials: bool) -> None:
         """With `serials`, a number such as 45322 is a spreadsheet's count of days."""
-        self.values: dict[DateOrder, Floats] = {order: np.empty(len(texts)) for order in ORDERS}
-        month_first, day_first, year_first = self.values.values()
-        for at, text in enumerate(texts):
-            if at % 5000 == 0:
-                checkpoint()
-            month_first[at] = day_first[at] = year_first[at] = days(text, "month-first")
-            if serials and _SERIAL.fullmatch(text):
-                month_first[at] = day_first[at] = year_first[at] = float(text) - _SERIAL_OF_1970
-            elif not text[:4].isdigit():
-                day_first[at], year_first[at] = days(text, "day-first"), days(text, "year-first")
+        readings = np.empty((len(texts), len(ORDERS)))
+        for start in range(0, len(texts), _BATCH):
+            checkpoint()
+            readings[start : start + _BATCH] = _batch(texts[start : start + _BATCH], serials)
+        self.values: dict[DateOrder, Floats] = dict(zip(ORDERS, readings.T, strict=True))
         failures = {order: np.isnan(values).sum() for order, values in self.values.items()}
         self.fitting = [order for order in ORDERS if failures[order] == min(failures.values())]
         self._texts = texts

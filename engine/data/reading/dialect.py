@@ -26,7 +26,7 @@ _DELIMITERS: dict[Separator, str] = {
     "wide-comma": ",",
     "spaces": " ",
     "gaps": "\t",
-    "none": "\0",  # Never in the text.
+    "none": "\x1f",  # A control code that no cell holds.
 }
 _SIGNS: tuple[Separator, ...] = ("tab", "semicolon", "pipe", "comma", "wide-comma")
 _QUOTES: dict[Quote, str] = {"double": '"', "single": "'", "none": ""}
@@ -121,12 +121,14 @@ def guess_dialect(data: bytes, options: FileOptions, like: Expected) -> Dialect:
     lines = _sample(data, start)
     separator = options.separator or _declared(data) or _guess_separator(lines, like)
     dialect = Dialect(separator, options.quote or _guess_quote(lines, separator))
-    # Databases write \" where spreadsheets write "".
-    mark, delimiter = dialect.quote_mark, re.escape(dialect.delimiter)
-    escaped = mark and re.search(
-        rf"\\{mark}(?!{delimiter}|\n|{mark}[^{delimiter}\n])", "".join(lines)
-    )
-    return replace(dialect, escape="\\") if escaped else dialect
+    return replace(dialect, escape="\\") if _escapes_quotes(data, dialect) else dialect
+
+
+def _escapes_quotes(data: bytes, dialect: Dialect) -> bool:
+    r"""Databases write \" where spreadsheets write "". A path such as "C:\" only looks so."""
+    mark, edge = dialect.quote_mark, re.escape(dialect.delimiter) + r"\n"
+    escaped = rf"\\{mark}(?![{edge}]|{mark}[^{edge}]|$)"
+    return bool(mark and re.search(escaped.encode(), data[: 16 * _SAMPLE_BYTES]))
 
 
 def _sample(data: bytes, start: int) -> list[str]:

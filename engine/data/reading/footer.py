@@ -49,11 +49,9 @@ def _is_note(row: Row, profile: Profile, width: int, parted: bool) -> bool:
     sparse = filled(row) < profile.usually_filled
     if parted and sparse and (text.endswith(":") or (words and 0 in profile.kinds)):
         return True
-    if values or (
-        profile.known_labels(row) and profile.is_category(row.index(text) % profile.width)
-    ):
-        return False
     place = row.index(text)
+    if values or (profile.known_labels(row) and profile.is_category(place)):
+        return False
     if len(row) == width and place and not (words or parted):
         return False  # Free text, in a row that lacks the rest.
     if filled(row) == 1 and sparse:
@@ -76,6 +74,8 @@ def _is_summary(row: Row, above: Sequence[Row], profile: Profile, whole: bool) -
             return True
         if any(not _SUMMARY.fullmatch(cells[place]) for place in labels):
             return False  # A firm called Total has a country and a class as well.
+        if any(map(profile.is_category, figures)) and not profile.known_labels(row):
+            return True  # Counts, under columns of labels.
         if label == min(cells) and filled(row) < min(map(filled, above[: 1 + len(above) // 2])):
             return True
     above = [each for each in above if not any(map(_SUMMARY.fullmatch, each[:2]))]

@@ -1,10 +1,11 @@
 """Collects each column from the blocks: at once as numbers where it is plain, else as texts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.data.reading import bulk
 from engine.data.reading.bulk import Piece, Plan
 from engine.data.reading.cells import Cells
@@ -17,6 +18,43 @@ from engine.progress import checkpoint
 
 _STRAY_SHARE = 0.01
 """With more strays than this, a column's type is judged again from all of its texts."""
+
+
+@dataclass
+class _Numbers:
+    """A column that began with plain numbers, filled block by block."""
+
+    sample: Draft
+    decimals: Decimals
+    values: Floats
+    rows: int = 0
+    strays: dict[int, str] = field(default_factory=dict)
+    marks: set[str] = field(default_factory=set)
+    still_plain: bool = True
+
+    def add(self, piece: Piece) -> None:
+        if not self.still_plain:
+            return
+        if isinstance(piece, Cells):
+            draft = self.sample
+            if piece is not draft.cells:
+                draft = replace(draft, cells=Cells.joined([piece]))
+                self.still_plain = bool(draft.marked.all()) or _is_plain(draft, self.decimals)
+            part = draft.read(draft.numbers.values[self.decimals.mark])
+            self.strays |= {self.rows + row: text for row, text in part.strays.items()}
+            self.marks |= draft.marks
+            piece = part.values
+        elif not self.marks and np.isnan(piece.min()):
+            self.marks.add("")
+        self.values[self.rows : self.rows + len(piece)] = piece
+        self.rows += len(piece)
+
+    def finished(self) -> Column | None:
+        """None if the later blocks put the column's type in doubt."""
+        few_strays = len(self.strays) <= _STRAY_SHARE * self.rows or self.sample.wanted
+        if not (self.still_plain and few_strays):
+            return None
+        return Column(self.sample.name, "number", self.values[: self.rows], strays=self.strays)
 
 
 def gather(
@@ -34,29 +72,38 @@ def gather(
     floors = {place: _floor(sample) for place, sample in plain.items()}
     plan = Plan(floors, decimals.mark, sorted(marks | {""}))
     gathered: dict[int, Column | Draft] = {}
-    while len(gathered) < len(samples):
-        pieces = _pieces(grid, plan)
-        for place, sample in zip(grid.names, samples, strict=True):
-            own = [sample.cells, *pieces.pop(place)]
-            if place in gathered:
-                continue
-            if place not in plan.floors:
-                texts = Cells.joined(piece for piece in own if isinstance(piece, Cells))
-                gathered[place] = replace(sample, cells=texts)
-            elif column := _numbers(sample, own, decimals, marks):
-                gathered[place] = column
-        plan = replace(plan, floors={place: floors[place] for place in floors.keys() & gathered})
+    waiting = dict(zip(grid.names, samples, strict=True))
+    while waiting:  # A second time only for columns that turned out not to be plain.
+        numbers = {
+            place: _Numbers(waiting[place], decimals, np.empty(grid.most_rows)) for place in plain
+        }
+        texts = {place: [waiting[place].cells] for place in waiting.keys() - numbers.keys()}
+        for place, column in numbers.items():
+            column.add(waiting[place].cells)
+        _collect(grid, plan, numbers, texts)
+        for place in list(texts):
+            gathered[place] = replace(waiting.pop(place), cells=Cells.joined(texts.pop(place)))
+        for place, column in numbers.items():
+            if finished := column.finished():
+                gathered[place] = finished
+                marks |= column.marks
+                del waiting[place]
+        plain = {}
+        plan = replace(plan, floors={at: floors[at] for at in floors.keys() - waiting.keys()})
     return [gathered[place] for place in grid.names], marks
 
 
-def _pieces(grid: Grid, plan: Plan) -> dict[int, list[Piece]]:
-    pieces: dict[int, list[Piece]] = {place: [] for place in grid.names}
+def _collect(
+    grid: Grid, plan: Plan, numbers: dict[int, _Numbers], texts: dict[int, list[Cells]]
+) -> None:
     blocks = grid.blocks[1:]
-    for block, columns in zip(blocks, bulk.read_blocks(grid, blocks, plan), strict=True):
+    for block, pieces in zip(blocks, bulk.read_blocks(grid, blocks, plan), strict=True):
         checkpoint(0.05 + 0.85 * block.end / len(grid.data))
-        for own, piece in zip(pieces.values(), columns, strict=True):
-            own.append(piece)
-    return pieces
+        for place, piece in zip(grid.names, pieces, strict=True):
+            if place in numbers:
+                numbers[place].add(piece)
+            elif place in texts and isinstance(piece, Cells):
+                texts[place].append(piece)
 
 
 def _is_plain(sample: Draft, decimals: Decimals) -> bool:
@@ -74,29 +121,3 @@ def _floor(sample: Draft) -> float:
     ]
     digits = min(map(len, texts), default=0) if all(map(str.isdigit, texts)) else 0
     return 10.0 ** (digits - 1) if 1 < digits < 20 and not sample.wanted else -np.inf
-
-
-def _numbers(
-    sample: Draft, pieces: list[Piece], decimals: Decimals, marks: set[str]
-) -> Column | None:
-    """The column as numbers, or None if the later blocks put that in doubt."""
-    strays: dict[int, str] = {}
-    parts, rows = [], 0
-    for piece in pieces:
-        if isinstance(piece, Cells):
-            draft = (
-                sample if piece is sample.cells else replace(sample, cells=Cells.joined([piece]))
-            )
-            if not draft.marked.all() and not _is_plain(draft, decimals):
-                return None
-            part = draft.read(draft.numbers.values[decimals.mark])
-            strays |= {rows + row: text for row, text in part.strays.items()}
-            marks |= draft.marks
-            piece = part.values
-        elif not marks and np.isnan(piece.min()):
-            marks.add("")
-        parts.append(piece)
-        rows += len(piece)
-    if len(strays) > _STRAY_SHARE * rows and not sample.wanted:
-        return None
-    return Column(sample.name, "number", np.concatenate(parts), strays=strays)

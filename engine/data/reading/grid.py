@@ -1,7 +1,7 @@
 """A table's data as cell texts, in blocks of whole rows that can be read apart from each other."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from engine.file_options import FileOptions
 from engine.finding import Finding
 from engine.language import Nn_
 
-BLOCK_BYTES = 2**21
+BLOCK_BYTES = 2**22
 _LAST_BLOCK_BYTES = 2**15
 _LINES_NAMED = 5
 _FAULTS = {
@@ -59,7 +59,7 @@ def cut_blocks(
     """The first block is the sample, and the last is small too: both are looked at closely."""
     blocks = [Block(start, sample_end)]
     mark = dialect.quote_mark.encode()
-    size = BLOCK_BYTES * (1 + width // 500)
+    size = BLOCK_BYTES * (1 + width // 1000)
     last = len(data) - _LAST_BLOCK_BYTES * (1 + width // 100)
     while (start := blocks[-1].end) < len(data):
         end = data.find(b"\n", min(start + size, last) if start < last else len(data)) + 1
@@ -84,7 +84,9 @@ class Grid:
     names: dict[int, str]
     """Column names by their place in the row."""
     header: list[str] | None
+    """To know it again where files were joined."""
     blocks: list[Block]
+    most_rows: int
     read_as: FileOptions
     skipped: tuple[Finding, ...]
     faults: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
@@ -92,14 +94,18 @@ class Grid:
 
     def columns(self, block: Block, verbatim: bool = False) -> list[Sequence[str]]:
         """The block's cells. A row with too many keeps its place, empty unless `verbatim`."""
-        columns = self._split_plainly(block) or self._split_with_care(block, verbatim)
+        columns = self.split_plainly(block) or self._split_with_care(block, verbatim)
         return [columns[place] for place in self.names]
 
-    def may_be_odd(self, text: str, place: int) -> bool:
-        """Whether a blank row or a repeat of the header could have this cell."""
-        return is_blank([text]) or [tidy(text)] == (self.header or [])[place : place + 1]
+    def odd_texts(self, texts: Iterable[str], place: int) -> set[str]:
+        """Those of a column's texts that a blank row or a repeat of the header could have."""
+        name = self.header[place] if self.header and place < len(self.header) else ""
+        likely = {
+            text for text in texts if not text[-1:].isdigit() or (name and text.endswith(name))
+        }
+        return {text for text in likely if is_blank([text]) or tidy(text) == name}
 
-    def _split_plainly(self, block: Block) -> Sequence[Sequence[str]] | None:
+    def split_plainly(self, block: Block) -> list[Sequence[str]] | None:
         """Several times quicker, where there are no quotes, no padding and no odd rows."""
         text = self.data[block.start : block.end].decode().removesuffix("\n")
         delimiter, width = self.dialect.delimiter, self.width
@@ -112,12 +118,10 @@ class Grid:
         if " " in text and (delimiter + " " in text or text.endswith(" ")):
             return None
         cells = text.split(delimiter)
-        columns = [cells[1 + place :: width] for place in range(width)]
+        columns: list[Sequence[str]] = [cells[1 + place :: width] for place in range(width)]
         suspects: Sequence[int] = range(len(columns[0]))
         for place, column in enumerate(columns):
-            odd = {
-                text for text in {column[row] for row in suspects} if self.may_be_odd(text, place)
-            }
+            odd = self.odd_texts(map(column.__getitem__, suspects), place)
             if not odd:
                 return columns
             suspects = [row for row in suspects if column[row] in odd]

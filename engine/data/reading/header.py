@@ -37,7 +37,8 @@ def judge_header(rows: Sequence[Row], profile: Profile, like: Expected) -> Verdi
         return Verdict(is_header, is_header and (known > 0 or (rare and categories < 3)))
     values, words = profile.values_and_words(row)
     if not values and not words:
-        return Verdict(not known and not all(map(is_mark, row)), doubtful=not known)
+        is_header = not known and any(row) and not any(map(is_mark, filter(None, row)))
+        return Verdict(is_header, doubtful=is_header)
     if words > values:
         categories = sum(map(profile.is_category, range(profile.width)))
         one_stray = words == copies == 1 and 2 * known > max(categories, 2)

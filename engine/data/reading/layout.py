@@ -19,17 +19,19 @@ from engine.data.reading.dialect import (
 from engine.data.reading.expected import Expected
 from engine.data.reading.footer import count_footer
 from engine.data.reading.grid import Block, Grid, cut_blocks
-from engine.data.reading.names import name_columns
+from engine.data.reading.layout_findings import doubtful_header, short_header, skipped_rows
+from engine.data.reading.names import INDEX_NAME, name_columns
+from engine.data.reading.numbers import is_number
 from engine.data.reading.profile import is_blank
-from engine.data.reading.source import Pasted, Text, load, size_of
+from engine.data.reading.source import Pasted, Text, byte_runs, load, size_of
 from engine.data.reading.top import find_top
 from engine.file_options import FileOptions
-from engine.finding import Finding, Refusal, Remedy
-from engine.language import N_, Nn_
+from engine.finding import Refusal
+from engine.language import N_
 from engine.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 
 _SAMPLE_ROWS = range(12, 1000)
-_SAMPLE_CELLS = 30_000
+_SAMPLE_CELLS = 10_000
 _ESTIMATED_FROM_BYTES = 2**29
 
 
@@ -75,27 +77,27 @@ def _lay_out(text: Text, options: FileOptions, like: Expected) -> Grid:
     start = max(opening, line_start(data, options.skip_lines or 0))
     head = _sample(dialect.records(data, start, len(data)))
     if not head and options.skip_lines:
-        raise _no_rows(text, "skip_lines")
+        raise no_rows(text.name, "skip_lines")
     if not head:
         raise Refusal(N_("{name} is empty. Choose a file that holds a table."), name=[text.name])
     rows = [record.cells for record in head]
     top = find_top(rows, _after_blank(head), options, like)
     body = head[top.first + top.has_header + top.unit_rows :]
     if not body:
-        raise _no_rows(text, "skip_units" if top.unit_rows else "header")
+        raise no_rows(text.name, "skip_units" if top.unit_rows else None)
     above = _sample(dialect.records(data, opening, head[top.first].start))
     header = rows[top.first] if top.has_header else None
     touching = above[-1].cells if above and above[-1].end == head[top.first].start else None
     width, names = name_columns(header, touching, [record.cells for record in body], like)
-    check_size(0, len(names))
-    if (len(data) - body[0].start) > min(MOST_ROWS, MOST_CELLS // width):
-        check_size(_count_lines(data, body[0].start), len(names))
+    lines = sum(int(np.count_nonzero(part == ord("\n"))) for part in byte_runs(data))
+    most_rows = lines + 2 - line_number(data, body[0].start)
+    check_size(most_rows - data.endswith(b"\n"), len(names))
 
     blocks = cut_blocks(data, dialect, body[0].start, body[-1].end, width)
     footer, end = _find_footer(data, dialect, blocks, width, options.skip_footer, text.share == 1)
     blocks = [Block(block.start, min(block.end, end)) for block in blocks if block.start < end]
     if not blocks:
-        raise _no_rows(text, "skip_footer")
+        raise no_rows(text.name, "skip_footer")
     read_as = replace(
         options,
         sheet=text.sheet,
@@ -108,10 +110,16 @@ def _lay_out(text: Text, options: FileOptions, like: Expected) -> Grid:
         skip_footer=len(footer) if text.share == 1 else options.skip_footer,
     )
     units = head[top.first + 1 : top.first + 1 + top.unit_rows]
-    findings = [*text.findings, *_skipped(above, units, footer)]
+    findings = [*text.findings, *skipped_rows(above, units, footer)]
     if top.doubtful:
-        findings.append(_doubtful_header(rows[top.first], top.has_header))
-    return Grid(text.name, data, dialect, width, names, header, blocks, read_as, tuple(findings))
+        findings.append(doubtful_header(rows[top.first], top.has_header))
+    if header and INDEX_NAME not in names.values() and max(names) >= len(header):
+        findings.append(short_header(len(header), max(names) + 1))
+    # A row of data may well equal a header such as 0,1,2.
+    header = None if any(map(is_number, header or ())) else header
+    return Grid(
+        text.name, data, dialect, width, names, header, blocks, most_rows, read_as, tuple(findings)
+    )
 
 
 def _sample(records: Iterable[Record], limited: bool = True) -> list[Record]:
@@ -133,14 +141,6 @@ def _sample(records: Iterable[Record], limited: bool = True) -> list[Record]:
 
 def _after_blank(records: list[Record]) -> list[bool]:
     return [False, *(upper.end < lower.start for upper, lower in pairwise(records))]
-
-
-def _count_lines(data: bytes, start: int) -> int:
-    signs = np.frombuffer(data, np.uint8)
-    return sum(
-        int(np.count_nonzero(signs[at : at + 2**18] == ord("\n")))
-        for at in range(start, len(data), 2**18)
-    )
 
 
 def _last_whole_row(data: bytes, dialect: Dialect) -> int:
@@ -171,59 +171,9 @@ def _find_footer(
     return tail[kept:], tail[kept - 1].end if kept else 0
 
 
-def _no_rows(text: Text, setting: str) -> Refusal:
-    if setting == "header":
-        template = N_("{name} has column names but no rows of data. Add rows below the names.")
-        return Refusal(template, name=[text.name])
-    template = N_("No rows of {name} are left after those skipped. Skip fewer.")
-    return Refusal(template, name=[text.name], setting=setting)
-
-
-def _skipped(above: list[Record], units: list[Record], footer: list[Record]) -> list[Finding]:
-    parts = {
-        "skip_lines": (
-            above,
-            Nn_(
-                "Skipped {count:,} line above the table, as a title or comment: {text}.",
-                "Skipped {count:,} lines above the table, as titles or comments, from {text} on.",
-            ),
-        ),
-        "skip_units": (
-            units,
-            Nn_(
-                "Skipped {count:,} row under the header, as units or notes: {text}.",
-                "Skipped {count:,} rows under the header, as units or notes, from {text} on.",
-            ),
-        ),
-        "skip_footer": (
-            footer,
-            Nn_(
-                "Skipped {count:,} row below the table, as a total or note: {text}.",
-                "Skipped {count:,} rows below the table, as totals or notes, from {text} on.",
-            ),
-        ),
-    }
-    return [
-        Finding(
-            setting.replace("_", "-"),
-            template,
-            {"count": len(records), "text": [_shown(records[0].cells)]},
-            Remedy(N_("Read as part of the table"), {setting: 0}),
-        )
-        for setting, (records, template) in parts.items()
-        if records
-    ]
-
-
-def _doubtful_header(row: list[str], has_header: bool) -> Finding:
-    if has_header:
-        template = N_("The first row, {text}, was taken for column names, but it could be data.")
-        remedy = Remedy(N_("Read it as data"), {"header": "no"})
+def no_rows(name: str, setting: str | None = None) -> Refusal:
+    if setting:
+        template = N_("No rows of {name} are left after those skipped. Skip fewer.")
     else:
-        template = N_("The first row, {text}, was taken for data, but it could be column names.")
-        remedy = Remedy(N_("Read it as names"), {"header": "yes"})
-    return Finding("header", template, {"text": [_shown(row)]}, remedy)
-
-
-def _shown(cells: list[str]) -> str:
-    return ", ".join(filter(None, cells))[:100]
+        template = N_("{name} has column names but no rows of data. Add rows below the names.")
+    return Refusal(template, name=[name], setting=setting)

@@ -19,7 +19,11 @@ _NAMES_TOO = ("Nan", "Nat", "Na", "none")
 
 def is_mark(text: str) -> bool:
     """Whether the text is a usual way to leave out a number or a date."""
-    return len(text) < 8 and text.lower() in _AMONG_NUMBERS
+    return text.lower() in _AMONG_NUMBERS
+
+
+def find_marks(texts: Sequence[str]) -> list[str]:
+    return [text for text in texts if text.lower() in _AMONG_NUMBERS]
 
 
 def is_doubtful(text: str) -> bool:
@@ -32,7 +36,7 @@ def marks_among_texts(
     """The marks in these text columns, judged by how the rest of the file marks missing cells."""
     holders: dict[str, list[str]] = {}
     for name, texts in columns.items():
-        for text in filter(is_mark, texts):
+        for text in find_marks(texts):
             holders.setdefault(text, []).append(name)
     missing = {text for text in holders if text.lower() in _CERTAIN and text not in _NAMES_TOO}
     missing |= {*options.missing_marks, *among_numbers}

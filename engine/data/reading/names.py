@@ -52,9 +52,9 @@ def name_columns(
 
 def _has_row_names(rows: Sequence[Row], width: int) -> bool:
     """R leaves its row names out of the header, which a trailing separator can mimic."""
-    return 2 * sum(len(row) == width and bool(row[-1]) for row in rows) > len(rows) and _is_index(
-        rows
-    )
+    full = [row for row in rows if len(row) == width and row[-1]]
+    distinct = len({row[0] for row in full}) == len(full)
+    return 2 * len(full) > len(rows) and distinct and _is_index(full)
 
 
 def _is_index(rows: Sequence[Row]) -> bool:

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -24,6 +25,7 @@ _DRESSED = re.compile(
     rf"(?P<trailing>-?) ?(?:(?P<percent>%)|{_CURRENCY})?",
     re.ASCII,
 )
+_PLAIN_SIGNS = re.compile(r"[-+.0-9eE]*+")
 _LOOKALIKES = str.maketrans("−–‐’", "---'")
 
 
@@ -77,9 +79,16 @@ def numbers(texts: Sequence[str], mark: DecimalMark) -> Floats:
     values = np.empty(len(texts))
     for start in range(0, len(texts), _BATCH):
         checkpoint()
-        values[start : start + _BATCH] = [number(t, mark) for t in texts[start : start + _BATCH]]
+        values[start : start + _BATCH] = _batch(texts[start : start + _BATCH], mark)
     values[np.isinf(values)] = np.nan
     return values
+
+
+def _batch(texts: Sequence[str], mark: DecimalMark) -> list[float]:
+    if mark == "point" and _PLAIN_SIGNS.fullmatch("".join(texts)):
+        with suppress(ValueError):
+            return [float(text or "nan") for text in texts]
+    return [number(text, mark) for text in texts]
 
 
 class Readings:
@@ -92,7 +101,7 @@ class Readings:
             marked = [at for at, text in enumerate(texts) if "," in text or "." in text]
         else:  # One number such as 2.5 settles it, and spares reading them all twice.
             marked = [at for at, text in enumerate(texts) if "." in text]
-            few = [at for at in marked[:50] if point[at] == point[at]]
+            few = [at for at in marked[:9] if point[at] == point[at]]
             if 2 * np.isnan(numbers([texts[at] for at in few], "comma")).sum() > len(few):
                 comma[marked] = np.nan
                 marked = []

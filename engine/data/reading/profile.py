@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from statistics import median_low
 
 from engine.data.reading.dates import is_date
@@ -44,18 +45,26 @@ def usual_width(rows: Sequence[Row]) -> int:
 class Profile:
     def __init__(self, rows: Sequence[Row]) -> None:
         self.width = usual_width(rows)
-        rows = [row for row in rows if len(row) == self.width]
-        self.columns = [Counter(column) for column in zip(*rows, strict=True)]
-        lower = rows[(len(rows) + 2) // 3 :] or rows  # Clear of whatever stands above the data.
-        self.usually_filled = median_low(map(filled, lower))
-        self.kinds: dict[int, ColumnKind] = {}
+        self._rows = [row for row in rows if len(row) == self.width]
+        # Clear of whatever stands above the data.
+        self._lower = self._rows[(len(self._rows) + 2) // 3 :] or self._rows
+        self.usually_filled = median_low(map(filled, self._lower))
+
+    @cached_property
+    def columns(self) -> list[Counter[str]]:
+        return [Counter(column) for column in zip(*self._rows, strict=True)]
+
+    @cached_property
+    def kinds(self) -> dict[int, ColumnKind]:
         """The columns of numbers or dates."""
-        for place, column in enumerate(zip(*lower, strict=True)):
+        kinds: dict[int, ColumnKind] = {}
+        for place, column in enumerate(zip(*self._lower, strict=True)):
             present = [text for text in column if not is_mark(text)]
-            tried = Counter(map(kind_of, present[:: 1 + len(present) // _CELLS_TRIED]))
+            tried = list(map(kind_of, present[:: 1 + len(present) // _CELLS_TRIED]))
             for kind in ("date", "number"):
-                if tried[kind] and 2 * tried[kind] >= tried.total():
-                    self.kinds[place] = kind
+                if 2 * tried.count(kind) >= len(tried) > 0:
+                    kinds[place] = kind
+        return kinds
 
     def values_and_words(self, row: Row) -> tuple[int, int]:
         """Of the row's cells in number and date columns, how many belong there and how many not."""
@@ -68,7 +77,7 @@ class Profile:
 
     def is_category(self, place: int) -> bool:
         """Whether the column holds texts that come again and again."""
-        seen = self.columns[place]
+        seen = self.columns[place] if place < self.width else Counter()
         repeats = sum(count for text, count in seen.items() if text and count > 1)
         return place not in self.kinds and 2 * repeats >= seen.total() - seen[""] > 0
 

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from msgspec import structs
 
+from engine.data.reading.bulk import read_texts
 from engine.data.reading.cells import Cells, tidy
 from engine.data.reading.columns import Draft, stray_findings, without_marked_numbers
 from engine.data.reading.conventions import Dates, Decimals
 from engine.data.reading.expected import Expected, by_column
 from engine.data.reading.gathering import gather
 from engine.data.reading.grid import Grid
-from engine.data.reading.layout import find_grid
+from engine.data.reading.layout import find_grid, no_rows
 from engine.data.reading.levels import text_column
 from engine.data.reading.marks import is_doubtful, marks_among_texts
 from engine.data.reading.source import Pasted
@@ -40,6 +41,8 @@ def read_table(
     options = _file_options(options, like)
     most_bytes = None if most_rows is None else _PREVIEW_BYTES + _PREVIEW_BYTES_A_ROW * most_rows
     table = _typed(find_grid(source, options, like, most_bytes), options, like)
+    if not table.row_count:
+        raise no_rows(table.name)
     if most_rows is None:
         return table
     return replace(table, columns=tuple(_first_rows(each, most_rows) for each in table.columns))
@@ -53,7 +56,7 @@ def read_cells(
     grid = find_grid(source, _file_options(options, like), like)
     for block in grid.blocks:
         checkpoint(block.start / len(grid.data))
-        if (columns := grid.columns(block, verbatim=True))[0]:
+        if (columns := read_texts(grid, block))[0]:
             yield columns
 
 
@@ -76,12 +79,14 @@ def _file_options(options: FileOptions, like: Expected) -> FileOptions:
     trained = like.read_as
     return structs.replace(
         plain,
-        missing_marks=tuple(
-            dict.fromkeys(map(tidy, (*plain.missing_marks, *trained.missing_marks)))
-        ),
-        not_missing=tuple(dict.fromkeys((*plain.not_missing, *trained.not_missing))),
+        missing_marks=_merged(plain.missing_marks, trained.missing_marks),
+        not_missing=_merged(plain.not_missing, trained.not_missing),
         exact_labels=plain.exact_labels or trained.exact_labels,
     )
+
+
+def _merged(marks: Sequence[str], more: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(tidy, (*marks, *more))))
 
 
 def _typed(grid: Grid, options: FileOptions, like: Expected) -> Table:

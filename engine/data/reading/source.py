@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.data.reading import workbook
 from engine.file_options import Encoding, FileOptions, Separator
 from engine.finding import Finding, Refusal
@@ -18,6 +21,7 @@ from engine.progress import checkpoint
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", *workbook.SUFFIXES)
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _OPENING_BYTES = 4096
+_RUN_BYTES = 2**18
 _WRAPPED_ROWS = re.compile(rb'(?:(?=.*[,;\t])"(?:[^"\n]|"")*+"(?:\n|$)){3}')
 """Whole rows in quotes: a spreadsheet opened the file as one column, and saved it so."""
 _NOT_TABLES = {
@@ -153,6 +157,12 @@ def not_a_table(name: str, form: str) -> Refusal:
     return Refusal(template, name=[name], form=form)
 
 
+def byte_runs(data: bytes, overlap: int = 0) -> Iterator[NDArray[np.uint8]]:
+    """In pieces that fit the cache, for numpy to search without holding up the window."""
+    signs = np.frombuffer(data, np.uint8)
+    return (signs[at : at + _RUN_BYTES + overlap] for at in range(0, len(data), _RUN_BYTES))
+
+
 def _tidied(data: bytes, name: str) -> bytes:
     data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")  # DOS ends files with Ctrl+Z.
     if b"\0" in data:
@@ -160,11 +170,10 @@ def _tidied(data: bytes, name: str) -> bytes:
     if b"\r" in data:
         if b"\r\r\n" in data[:_OPENING_BYTES]:  # What Python's csv module often leaves on Windows.
             data = data.replace(b"\r\r\n", b"\n")
-        # Deleting a byte is several times quicker than replacing a pair.
-        lone = re.search(rb"\r(?!\n)", data)
-        data = (
-            data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if lone else data.replace(b"\r", b"")
-        )
+        # Where each CR has its LF, deleting it is several times quicker than replacing the pair.
+        if any(((part[:-1] == 13) & (part[1:] != 10)).any() for part in byte_runs(data, 1)):
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        data = data.replace(b"\r", b"")
     if _WRAPPED_ROWS.match(data, 0, _OPENING_BYTES * 16):
         data = re.sub(rb'(?m)^"(.*)"$', lambda row: row[1].replace(b'""', b'"'), data)
     for form, opening in _NOT_TABLES.items():

@@ -87,7 +87,7 @@ class _Search:
                 [at for at in (*earlier, last) if self.after_blank[at]] or [*earlier, last][:1]
             )
         paired = earlier[-1:] == [last - 1] and not self.after_blank[last]
-        alone = paired and (len(earlier) == 1 or self.after_blank[last - 1])
+        alone = paired and (last == 1 or self.after_blank[last - 1] or self._is_title(last - 2))
         return last - 1 if alone and self._is_described_below(last - 1) else last
 
     def _first_data(self) -> int:
@@ -100,8 +100,9 @@ class _Search:
             row, above = self.rows[at], self.rows[:at]
             if self._is_full(at) and row not in above and _is_units(row, self.profile):
                 fuller = filled(row) > max(map(filled, above), default=0)
-                if fuller or (self.after_blank[at] and self.profile.width == 2):
-                    return at + 1
+                labelled = all(self.profile.values_and_words(each)[1] for each in above)
+                if fuller or (self.profile.width == 2 and (labelled or self.after_blank[at])):
+                    data = at + 1
         return data
 
     def _first_known_labels(self) -> int:

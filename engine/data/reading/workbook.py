@@ -67,7 +67,6 @@ def _read_sheet(path: Path, wanted: str | None, version: tuple[int, int]) -> She
                 name=[name],
                 setting="sheet",
             )
-        check_cells(sheet.height * sheet.width, path.name)
         return Sheet(name, _written(sheet), "comma" if sheet.width > 1 else None, findings)
 
 
@@ -133,7 +132,9 @@ def _main_sheet(book: "CalamineWorkbook") -> tuple[str, tuple[Finding, ...]]:
 
 def _loaded(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
     checkpoint()
-    return book.get_sheet_by_name(name, load_merged_cells=False)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    check_cells(sheet.height * sheet.width, name)
+    return sheet
 
 
 def _written(sheet: "CalamineSheet") -> bytes:

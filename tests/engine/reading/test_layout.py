@@ -212,3 +212,29 @@ def test_the_reading_line_names_what_is_unusual(read):
     assert (
         reading_line(table) == "2 rows · semicolon · UTF-8 · no header · decimal comma · day first"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("Title\ncolour,x\n#ff0000,1\n#00ff00,2\n@ann,3\n", 3),
+        ("Title\n?,a\n?,b\n1,a\n2,b\n3,a\n", 5),
+        ("x,y\n1,y\n2,n\n3,y\n", 3),
+        ('x t\n1 "a, b"\n2 "c, d"\n3 "e, f"\n', 3),
+        ("x,note\n1,good\n2,fine\n,it was not at all good\n", 3),
+        ("x,year,kind\n0.8,2000,a\n0.5,2001,b\n0.1,2002,a\n0.6,2003,mean\n", 4),
+        ("Year,2024\nSite,Oslo\nx,y\n1,2\n3,4\n5,6\n", 3),
+        ("a,b\n" + "y,n\nn,y\n" * 3 + "Total,6\n", 6),
+        ("a,b\n" + ("y,n\nn,y\n" * 3 + "a,b\n") + "y,n\nn,y\n" * 3, 12),
+    ],
+)
+def test_every_row_of_data_is_kept_and_no_other(read, text, rows):
+    assert read(text).table.row_count == rows
+
+
+def test_a_row_that_equals_a_numeric_header_is_data(read):
+    assert read("0,1\n1,1\n0,1\n", header="yes").cells == {"0": [1, 0], "1": [1, 1]}
+
+
+def test_decimal_commas_without_quotes_are_not_taken_for_an_index(read):
+    assert read("x,y\n1,5,0\n2,7,1\n1,25,1\n").findings == ["short-header"]

@@ -21,6 +21,7 @@ TABLE = b"x,y\n1,a\n2,b\n3,a\n"
         (b"", {}, "is empty"),
         (b"\xef\xbb\xbf \r\n,,\r\n", {}, "is empty"),
         (b"x,y\n", {}, "no rows of data"),
+        (b"x,y\n# nothing yet\n", {}, "no rows of data"),
         (bytes(range(256)) * 9, {}, "binary"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(50), {}, "image/png"),
         (b"%PDF-1.4\n1 0 obj\n", {}, "(?i)pdf"),

@@ -53,3 +53,9 @@ def test_cells_pass_through_as_spelled():
     text = 'Title\nid,price,t\n007,"$1,200",NA\n\n012,1.50,Yes.\nTotal,,\n'
     (chunk,) = read_cells(Pasted(text))
     assert list(map(list, chunk)) == [["007", "012"], ["$1,200", "1.50"], ["NA", "Yes."]]
+
+
+def test_a_training_file_from_another_locale_settles_nothing(read):
+    like = Expected({"x": "number"}, {}, read("x,y\n0.5,a\n").table.read_as)
+    result = read("x;y\n1,234;a\n", like)
+    assert (result.cells["x"], result.findings) == ([1.234], ["two-readings"])
