@@ -23,6 +23,7 @@ _FEW_VALUES = 10
 _TEXTS_TRIED = 200
 _CELLS_NAMED = 5
 _MEASURED = re.compile(rf"[-+]?[\d.,]+ ?({UNITS})")
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|日期")
 _PADDED = re.compile(r"0\d+")
 LONG_INTEGER = re.compile(r"[+-]?\d{16,}")
 
@@ -185,3 +186,14 @@ def stray_findings(column: Column, types: Mapping[str, ColumnKind]) -> list[Find
     }
     remedy = Remedy(N_("Read the column as text"), {"types": {**types, column.name: "text"}})
     return [Finding("stray-cells", template, arguments, remedy, column=column.name)]
+
+
+def serial_findings(column: Column, types: Mapping[str, ColumnKind]) -> list[Finding]:
+    """For numbers under a name such as "date" that would be days in a spreadsheet's count."""
+    if not _DATE_NAME.search(column.name):
+        return []
+    if not 15_000 < np.fmin.reduce(column.values) <= np.fmax.reduce(column.values) < 60_000:
+        return []
+    template = N_("{name} was read as numbers, but they may be a spreadsheet's codes for dates.")
+    remedy = Remedy(N_("Read it as dates"), {"types": {**types, column.name: "date"}})
+    return [Finding("date-codes", template, {"name": [column.name]}, remedy, column=column.name)]

@@ -23,7 +23,8 @@ class Expected:
         return len(set(map(label_key, self.kinds)).intersection(map(label_key, cells)))
 
     def is_header(self, cells: Iterable[str]) -> bool:
-        return 2 * self.count_known(cells) > len(self.kinds)
+        """Half the names are enough, since a table to score may lack the target."""
+        return 2 * self.count_known(cells) >= len(self.kinds) > 0
 
 
 def by_column(names: Sequence[str], known: Mapping[str, Known]) -> dict[str, Known]:

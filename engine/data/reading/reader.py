@@ -8,7 +8,12 @@ from msgspec import structs
 
 from engine.data.reading.bulk import read_texts
 from engine.data.reading.cells import Cells, tidy
-from engine.data.reading.columns import Draft, stray_findings, without_marked_numbers
+from engine.data.reading.columns import (
+    Draft,
+    serial_findings,
+    stray_findings,
+    without_marked_numbers,
+)
 from engine.data.reading.conventions import Dates, Decimals
 from engine.data.reading.expected import Expected, by_column
 from engine.data.reading.gathering import gather
@@ -128,6 +133,8 @@ def _typed(grid: Grid, options: FileOptions, like: Expected) -> Table:
             found += each.text_findings(options)
         if column.kind == "number":
             without_marked_numbers(column, options.missing_marks, decimals.mark)
+            if column.name not in kinds and len(column.values):
+                found += serial_findings(column, options.types)
         columns.append(column)
         findings += found + stray_findings(column, options.types)
     doubtful = sorted(filter(is_doubtful, text_marks.difference(options.missing_marks)))

@@ -59,3 +59,8 @@ def test_a_training_file_from_another_locale_settles_nothing(read):
     like = Expected({"x": "number"}, {}, read("x,y\n0.5,a\n").table.read_as)
     result = read("x;y\n1,234;a\n", like)
     assert (result.cells["x"], result.findings) == ([1.234], ["two-readings"])
+
+
+def test_the_header_is_known_without_the_target(read):
+    result = read("colour\nred\n", Expected({"colour": "text", "y": "text"}))
+    assert (result.cells, result.findings) == ({"colour": ["red"]}, [])
