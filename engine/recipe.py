@@ -295,6 +295,18 @@ class Recipe(
             N_("A poor guess"), N_("Start from a seeded random boundary instead of zeros."), RUN
         ),
     ] = False
+    gaussians: Annotated[
+        tuple[float, ...] | None,
+        declare(
+            N_("Gaussians by hand"),
+            N_(
+                "Each class's mean and then each covariance, line by line, in the file's units, "
+                "in place of the fitted ones."
+            ),
+            RUN,
+            placeholder="X",
+        ),
+    ] = None
     keep: Annotated[
         Literal["best", "last"],
         declare(

@@ -26,6 +26,8 @@ THE_END = MOST_ITERATIONS
 WORK_BUDGET = 2_000_000_000
 """Terms × rows that a run may visit when no iteration limit is given."""
 FEWEST_ITERATIONS, MOST_UNASKED_ITERATIONS = 500, 100_000
+MOST_EXACT_ITERATIONS = 2000
+"""An exact solver needs dozens. One that goes on this long is only wading through rounding."""
 PATIENCE = 200
 """How long the cost may be above its start before a run without a limit is given up."""
 STEPPING = (
@@ -36,6 +38,7 @@ STEPPING = (
     "batch_size",
     "start",
     "poor_guess",
+    "gaussians",
     "iterations",
     "threshold",
 )
@@ -106,6 +109,8 @@ class Run:
         affordable = min(WORK_BUDGET // self.learner.work_a_step, MOST_UNASKED_ITERATIONS)
         if not self.has_goal:  # It may never settle, and more steps seldom find better weights.
             affordable //= 10
+        elif is_exact(self.recipe):
+            affordable = min(affordable, MOST_EXACT_ITERATIONS)
         return min(self._last_rate_change + max(affordable, FEWEST_ITERATIONS), MOST_ITERATIONS)
 
     @cached_property

@@ -6,7 +6,7 @@ from msgspec import UNSET
 
 from engine.fit import Fit
 from engine.inference import Deviance, Estimate, infer
-from engine.language import N_, _
+from engine.language import N_, _, ngettext
 from engine.metrics import Figure, Metrics, Rates
 from engine.model import Model
 
@@ -31,9 +31,6 @@ class Grid(NamedTuple):
     title: str
     headings: list[str]
     rows: list[list[str]]
-
-    def as_tsv(self) -> str:
-        return "\n".join("\t".join(row) for row in [self.headings, *self.rows]).replace("−", "-")
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -226,3 +223,20 @@ def confusion_grid(which: str, metrics: Metrics, classes: tuple[str, ...]) -> Gr
     return Grid(
         _("Confusion: {which}").format(which=which), [_("true \\ predicted"), *classes], rows
     )
+
+
+def judgement_grids(measured: dict[str, Metrics], classes: tuple[str, ...]) -> list[Grid]:
+    """The metrics, each set of rows' confusion matrix and, for many classes, their own rates."""
+    grids = [
+        metrics_grid(measured, classes),
+        *(confusion_grid(*each, classes) for each in measured.items()),
+    ]
+    return grids + [by_class_grid(*each) for each in measured.items() if len(classes) > 2]
+
+
+def unscored_rows(count: int) -> str:
+    return ngettext(
+        "{count:,} row could not be scored. Its note says why.",
+        "{count:,} rows could not be scored. Their notes say why.",
+        count,
+    ).format(count=count)

@@ -15,7 +15,7 @@ from trimming import UNUSED_MODULES, trimmed  # noqa: E402
 resources = [
     (path, path.parent.relative_to(ROOT))
     for path in (ROOT / "resources").rglob("*.*")
-    if path.suffix not in (".py", ".pyc")
+    if path.name != "__init__.py" and path.suffix != ".pyc"
 ]
 analysis = Analysis([ROOT / "main.py"], datas=resources, excludes=UNUSED_MODULES)
 executable = EXE(

@@ -21,6 +21,13 @@ class Problem:
     scaling: Scaling
     dropped: dict[Term, Floats] = field(default_factory=dict)
     """Redundant terms, each with the coefficients that make it from the design's lines."""
+    whole: Encoder | None = None
+    """The encoder before those were dropped."""
+
+    @property
+    def all_term_names(self) -> list[str]:
+        """What a start must give a number for."""
+        return (self.whole or self.encoder).names
 
     @property
     def class_count(self) -> int:
@@ -66,7 +73,9 @@ class Problem:
             terms[line - 1]: made for line, made in combinations(self.design.gram, kept).items()
         }
         encoder = Encoder(self.encoder.inputs, tuple(terms[line - 1] for line in kept[1:]))
-        return Problem(self.selection, encoder, self.design.on_terms(kept), self.scaling, dropped)
+        return Problem(
+            self.selection, encoder, self.design.on_terms(kept), self.scaling, dropped, self.encoder
+        )
 
 
 def scorable(encoder: Encoder, cells: Cells) -> Mask:

@@ -12,7 +12,7 @@ from engine.history import COST
 from engine.language import N_, Nn_
 from engine.learners.catalog import offered
 from engine.optimize.objective import Status
-from engine.run import Run
+from engine.run import THE_END, Run
 
 _FINISH = Remedy(
     N_("Show the finished fit"),
@@ -27,6 +27,9 @@ _FINISH = Remedy(
     },
 )
 _PENALISE = Remedy(N_("Add an L2 penalty"), {"l2": 1.0})
+_STANDARDISE = Remedy(
+    N_("Standardise the features"), {"scale": True, "rate": None, "rate_changes": ()}
+)
 _RARE_LEVEL = 10
 _CRAWL = 30
 
@@ -70,6 +73,10 @@ def _safe_rate(fit: Fit) -> Remedy:
     )
 
 
+def _is_convex(run: Run) -> bool:
+    return run.kind.loss is not None and run.kind.loss.convex
+
+
 def _stopped(fit: Fit) -> Finding:
     run, state = fit.run, fit.state
     arguments = {"iteration": state.iteration, "cost": state.cost}
@@ -85,7 +92,29 @@ def _stopped(fit: Fit) -> Finding:
             serious=True,
         )
     assert fit.goal
+    if run.recipe.gaussians:
+        return Finding(
+            "by-hand",
+            N_(
+                "These Gaussians were set by hand. Their log-likelihood is {lost:.4g} below the "
+                "maximum."
+            ),
+            {"lost": (state.cost - fit.goal.state.cost) * run.problem.design.row_count},
+            Remedy(N_("Fit them by maximum likelihood"), {"gaussians": None}),
+        )
     arguments["best"] = fit.goal.state.cost
+    if fit.goal.state.status is not Status.ARRIVED and _is_convex(run) and fit.is_final:
+        return Finding(
+            "stuck",
+            N_(
+                "The run stopped at iteration {iteration:,}, with the cost at {cost:.6g}. Some "
+                "terms are so nearly alike that rounding hides the way to the minimum."
+            ),
+            arguments,
+            _STANDARDISE if not run.recipe.scale and run.recipe.l2 else _PENALISE,
+            "degree" if run.recipe.degree > 1 else "features",
+            serious=True,
+        )
     if state.status is Status.STUCK or (fit.is_final and fit.goal.state.status is Status.STUCK):
         return Finding(
             "stuck",
@@ -135,16 +164,32 @@ def _stopped(fit: Fit) -> Finding:
             "The run stopped at iteration {iteration:,}, short of the minimum: the cost is "
             "{cost:.8g} and can reach {best:.8g}."
         )
-    helps = (
-        ()
-        if run.recipe.scale
-        else (
-            Remedy(
-                N_("Standardise the features"), {"scale": True, "rate": None, "rate_changes": ()}
-            ),
-        )
-    )
+    helps = () if run.recipe.scale else (_STANDARDISE,)
     return Finding("stopped", template, arguments, _FINISH, serious=True, other_remedies=helps)
+
+
+def _who_stands_apart(goal: Run, apart: list[str]) -> tuple[str, list[str]]:
+    """The template, and the classes to name. Of many, those that are never confused say most."""
+    classes, confusion = goal.selection.classes, Fit(goal, goal.seek(THE_END)).train.confusion
+    errors = confusion.sum(axis=0) + confusion.sum(axis=1) - 2 * confusion.diagonal()
+    alone = [label for label in apart if not errors[classes.index(label)]]
+    if len(classes) == 2 or len(alone) == len(classes):
+        return N_(
+            "Complete separation: on {columns}, the model tells {classes} apart without a single "
+            "error. The cost keeps falling as the parameters grow, so their size is arbitrary and "
+            "the probabilities are overconfident."
+        ), apart
+    if alone:
+        return N_(
+            "Separation: on {columns}, the model tells {classes} from every other class without a "
+            "single error. The cost keeps falling as the parameters grow, so their size is "
+            "arbitrary and the probabilities are overconfident."
+        ), alone
+    return N_(
+        "Separation: on {columns}, some of the classes {classes} can be told from another without "
+        "a single error. The cost keeps falling as the parameters grow, so their size is "
+        "arbitrary and the probabilities are overconfident."
+    ), apart
 
 
 def _separable(goal: Run) -> Finding:
@@ -167,20 +212,11 @@ def _separable(goal: Run) -> Finding:
             if count == size
         ]
         if apart:
+            who, classes = _who_stands_apart(goal, apart)
             return Finding(
                 "separable",
-                N_(
-                    "Complete separation: on {columns}, a boundary tells {classes} apart without "
-                    "a single error. The cost keeps falling as the parameters grow, so their "
-                    "size is arbitrary and the probabilities are overconfident."
-                )
-                if len(selection.classes) == 2
-                else N_(
-                    "Separation: on {columns}, some of the classes {classes} can be told from "
-                    "another without a single error. The cost keeps falling as the parameters "
-                    "grow, so their size is arbitrary and the probabilities are overconfident."
-                ),
-                {"classes": apart, "columns": [column.name for column in selection.features]},
+                who,
+                {"classes": classes, "columns": [column.name for column in selection.features]},
                 remedies[0],
                 serious=True,
                 other_remedies=tuple(remedies[1:]),

@@ -108,13 +108,13 @@ MODELS = {
     "qda": ModelKind(
         N_("Gaussian per class (QDA)"),
         N_("Each class has its own mean and covariance"),
-        _GENERATIVE | {"degree"},
+        _GENERATIVE | {"degree", "gaussians"},
         generative=partial(GaussianLearner, shared=False),
     ),
     "lda": ModelKind(
         N_("Shared covariance (LDA)"),
         N_("Each class has its own mean; all share one covariance"),
-        _GENERATIVE | {"degree"},
+        _GENERATIVE | {"degree", "gaussians"},
         generative=partial(GaussianLearner, shared=True),
     ),
     "naive-bayes": ModelKind(
@@ -143,6 +143,7 @@ PARTICULAR = (
         "firth",
         "priors",
         "smoothing",
+        "gaussians",
         "optimizer",
     ),
     *(

@@ -6,12 +6,15 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.data.collinearity import combinations, independent_lines
+from engine.finding import Refusal, Remedy
+from engine.language import N_
 from engine.learners.generative import (
     LOG_TWO_PI,
     GenerativeLearner,
     GenerativeScorer,
     borrowed_share,
     class_moments,
+    to_file_units,
 )
 from engine.learners.learner import Task
 
@@ -86,8 +89,14 @@ class GaussianScorer(GenerativeScorer, frozen=True, tag="gaussian"):
             self.has_priors_for(class_count)
             and self.means.shape == (class_count, terms)
             and self.covariances.shape in ((1, terms, terms), (class_count, terms, terms))
-            and all(not flat_terms(covariance) for covariance in self.covariances)
+            and self._can_be_inverted()
         )
+
+    def _can_be_inverted(self) -> bool:
+        try:
+            return bool(np.isfinite(self.whitenings).all())
+        except np.linalg.LinAlgError:
+            return False
 
 
 class GaussianLearner(GenerativeLearner):
@@ -115,10 +124,35 @@ class GaussianLearner(GenerativeLearner):
                     covariances[place] += np.diag(covariances[place].diagonal() * 1e-9)
 
         scorer = GaussianScorer(self.priors, means, covariances)
+        if self.recipe.gaussians:
+            scorer = self._by_hand(self.recipe.gaussians, scorer)
+            densities = self.problem.design.joined(scorer.log_densities)
+            return scorer, float(densities[self.problem.labels, np.arange(rows)].sum())
         distances = np.full(len(sizes), float(terms))  # The mean squared distance, tr(Σ⁻¹S).
         if self.regularised:
             distances = np.einsum("kij,kij->k", scorer.whitenings @ observed, scorer.whitenings)
         return scorer, float(sizes.dot(scorer.log_peaks - distances / 2))
+
+    def _by_hand(self, numbers: tuple[float, ...], fitted: GaussianScorer) -> GaussianScorer:
+        offsets, factors = to_file_units(self.problem.encoder)
+        means, covariances = np.split(np.array(numbers), [fitted.means.size])
+        if covariances.size == fitted.covariances.size:
+            covariances = covariances.reshape(fitted.covariances.shape) / factors / factors[:, None]
+            scorer = GaussianScorer(
+                fitted.priors,
+                (means.reshape(fitted.means.shape) - offsets) / factors,
+                (covariances + covariances.swapaxes(1, 2)) / 2,
+            )
+            if scorer.fits(len(factors) + 1, len(fitted.priors)):
+                return scorer
+        raise Refusal(
+            N_(
+                "Gaussians set by hand need {count} numbers here, and covariances that can be "
+                "inverted."
+            ),
+            count=fitted.means.size + fitted.covariances.size,
+            remedy=Remedy(N_("Fit them by maximum likelihood"), {"gaussians": None}),
+        )
 
 
 def flat_terms(covariance: Floats) -> list[int]:

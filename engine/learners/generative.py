@@ -85,7 +85,7 @@ class GenerativeLearner(Learner):
             np.zeros(0),
             log_unit_volume(self.problem.encoder) - log_likelihood,
             np.zeros(0),
-            status=Status.ARRIVED,
+            status=Status.STUCK if self.recipe.gaussians else Status.ARRIVED,
         )
 
     def scorer(self, state: State) -> GenerativeScorer:
@@ -99,6 +99,17 @@ def log_unit_volume(encoder: Encoder) -> float:
         math.log(term.deviation) + sum(math.log(spreads[name]) for name in term.factors)
         for term in encoder.terms
     )
+
+
+def to_file_units(encoder: Encoder) -> tuple[Floats, Floats]:
+    """The offset and factor that take each term back to its column. Products stay as they are."""
+    offsets, factors = [], []
+    for term in encoder.terms:
+        source = encoder.inputs[encoder.input_places[term.factors[0]]]
+        mean, deviation = getattr(source, "mean", 0.0), getattr(source, "deviation", 1.0)
+        offsets.append(mean + term.mean * deviation if len(term.factors) == 1 else 0.0)
+        factors.append(term.deviation * deviation if len(term.factors) == 1 else 1.0)
+    return np.array(offsets), np.array(factors)
 
 
 def class_moments(problem: Problem, full: bool) -> tuple[Floats, Floats]:

@@ -27,6 +27,8 @@ def sigmoid(scores: Floats) -> Floats:
 
 class Loss:
     label: ClassVar[str]
+    slope: ClassVar[str]
+    """∂loss/∂z, as the update rule writes it."""
     steepest: ClassVar[float]
     """The largest curvature anywhere."""
     smooth: ClassVar[bool] = True
@@ -44,6 +46,7 @@ class LogLoss(Loss):
     """−log h for y = 1 and −log(1 − h) for y = 0. Both are log(1 + e^(−tz))."""
 
     label = N_("log loss")
+    slope = "(h(x) − y)"
     steepest = 0.25
     probabilistic = True
 
@@ -61,6 +64,7 @@ class SquaredSigmoidLoss(Loss):
     """½(g(z) − y)². It flattens out for confident mistakes, so it is not convex."""
 
     label = N_("squared error through a sigmoid")
+    slope = "(h − y)·h·(1 − h)"
     steepest = 0.0771
     convex = False
     probabilistic = True
@@ -78,6 +82,7 @@ class SquaredLoss(Loss):
     """½(z − t)². It punishes a row for being too far on the right side, too."""
 
     label = N_("squared error")
+    slope = "(z − t)"
     steepest = 1.0
 
     def __call__(self, scores: Floats, targets: Floats, with_curvature: bool = False) -> RowCosts:
@@ -91,6 +96,7 @@ class HingeLoss(Loss):
     """max(0, 1 − tz)."""
 
     label = N_("hinge loss")
+    slope = "[t·z ≤ 1]·(−t)"
     steepest = 4.0  # It has a corner, so no rate is safe. This one only keeps the steps modest.
     smooth = False
     margin = 1.0

@@ -1,0 +1,1 @@
+"""What the plots and panels show, worked out as plain numbers and texts."""

@@ -1,0 +1,155 @@
+"""A run's cost as curves that are quick to draw."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.fit import Fit
+from engine.history import COST, ERROR_RATE, History
+from engine.language import _
+from engine.learners.linear import LinearLearner
+from engine.learners.multiclass import parts
+from engine.metrics import log_loss
+from engine.run import Run
+from engine.views.surface import Lines
+from engine.wording import number
+
+ITERATIONS = -1
+"""In place of one of the trace's running totals, to measure a run by."""
+_BUCKETS = 400
+_test_costs: WeakKeyDictionary[History, dict[int, float]] = WeakKeyDictionary()
+
+
+class Trace(NamedTuple):
+    past: Lines
+    future: Lines
+    """Iterations that were computed, and then stepped back from."""
+    now: tuple[float, float]
+
+
+def counts_errors(fit: Fit) -> bool:
+    """Whether the run is judged by its 0-1 loss, as the perceptron is."""
+    return not np.isnan(fit.trace[ERROR_RATE, 0])
+
+
+def cost_now(fit: Fit) -> float:
+    return float(fit.state.notes["errors"] if counts_errors(fit) else fit.state.cost)
+
+
+def trace_of(fit: Fit, measure: int = ITERATIONS, above_optimum: bool = False) -> Trace:
+    """With `above_optimum`, heights are log₁₀ of what the cost has still to lose."""
+    costs, at = fit.trace[ERROR_RATE if counts_errors(fit) else COST], fit.state.iteration
+    floor = fit.goal.state.cost if fit.goal and fit.goal.state.cost < costs[0] else 0.0
+
+    def placed(iterations: np.ndarray, heights: Floats) -> Lines:
+        if above_optimum:
+            heights = np.log10(np.maximum(heights - floor, 1e-12))
+        return np.array(
+            [iterations if measure == ITERATIONS else fit.trace[measure, iterations], heights]
+        )
+
+    past, future = _envelope(costs[: at + 1]), at + _envelope(costs[at:])
+    x, y = placed(np.array([at]), np.array([cost_now(fit)]))[:, 0].tolist()
+    return Trace(placed(past, costs[past]), placed(future, costs[future]), (x, y))
+
+
+def _envelope(values: Floats) -> np.ndarray:
+    """Few enough places to draw, keeping each stretch's highest and lowest."""
+    width = len(values) // _BUCKETS
+    if width < 3:
+        return np.arange(len(values))
+    head = len(values) % _BUCKETS  # The start is where a cost changes fastest, so it stays whole.
+    buckets = values[head:].reshape(_BUCKETS, width)
+    starts = head + width * np.arange(_BUCKETS)
+    return np.unique(
+        np.concatenate(
+            [
+                np.arange(head + 1),
+                starts + buckets.argmin(axis=1),
+                starts + buckets.argmax(axis=1),
+                [len(values) - 1],
+            ]
+        )
+    )
+
+
+def test_trace(fit: Fit) -> Lines | None:
+    """The mean loss on the test rows, at iterations that thin out as the run goes on."""
+    if fit.test is None or fit.run.learner.optimizer is None:
+        return None
+    run, at = fit.run, fit.state.iteration
+    known = _test_costs.setdefault(run.history, {})
+    iterations = [
+        each
+        for each in sorted({step << shift for shift in range(18) for step in range(12)})
+        if each < at
+    ]
+    for iteration in iterations:
+        if iteration not in known:
+            known[iteration] = _test_cost(Fit(run, run.seek(iteration)))
+    return np.array([[*iterations, at], [*(known[each] for each in iterations), _test_cost(fit)]])
+
+
+def _test_cost(fit: Fit) -> float:
+    learner, test = fit.run.learner, fit.test
+    assert test and isinstance(learner, LinearLearner)
+    if counts_errors(fit):
+        return 1 - test.accuracy
+    if learner.scheme == "softmax":
+        return log_loss(test) or 0.0
+    scores = fit.run.problem.test[1].scores(learner.scorer(fit.state).weights)
+    pieces = zip(
+        scores,
+        parts(learner.scheme, test.labels, len(fit.model.classes), learner.codes),
+        strict=True,
+    )
+    return float(
+        np.mean(
+            [
+                learner.loss(line[part.rows], part.targets).losses.mean()
+                for line, part in pieces
+                if len(part.targets)
+            ]
+        )
+    )
+
+
+def run_name(run: Run, beside: Run | None = None) -> str:
+    """The optimizer, and whatever else tells this run from another."""
+    recipe, optimizer = run.recipe, run.learner.optimizer
+    words = [_(run.kind.label)] if not optimizer or (beside and beside.kind is not run.kind) else []
+    if optimizer:
+        words.append(_(optimizer.label))
+    if run.takes_rate:
+        words.append(f"α = {number(run.rate_at(run.history.latest.iteration))}")
+    if beside:
+        differences = recipe.differences(beside.recipe)
+        named = {"degree": _("degree {}"), "l2": "λ = {}", "l1": "λ₁ = {}"}
+        words += [
+            text.format(number(differences[name] or 0))
+            for name, text in named.items()
+            if name in differences
+        ]
+        if "scale" in differences:
+            words.append(_("standardised") if recipe.scale else _("unscaled"))
+        if run.table is not beside.table:
+            words.append(_("earlier table"))
+    return ", ".join(words)
+
+
+def horizon(fit: Fit) -> int:
+    """Where the timeline ends: at the run's end if that is known, else at a round number ahead."""
+    if fit.ending:
+        return fit.ending.iteration
+    reached = fit.trace.shape[1]
+    return min(
+        next(
+            digit * 10**power
+            for power in range(1, 9)
+            for digit in (2, 5, 10)
+            if digit * 10**power >= reached
+        ),
+        fit.run.limit,
+    )
