@@ -1,0 +1,34 @@
+"""The standard file dialogs, which remember their folder."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+
+def _folder() -> Path:
+    return Path(str(QSettings().value("folder", Path.home())))
+
+
+def remember_folder_of(path: Path) -> None:
+    QSettings().setValue("folder", str(path.absolute().parent))
+
+
+def ask_to_open(parent: QWidget, title: str, filters: list[str]) -> Path | None:
+    chosen, _filter = QFileDialog.getOpenFileName(parent, title, str(_folder()), ";;".join(filters))
+    return Path(chosen) if chosen else None
+
+
+def ask_to_save(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
+    """`kinds` names each suffix on offer. A name typed without one gets the chosen kind's."""
+    filters = {f"{text} (*{suffix})": suffix for suffix, text in kinds.items()}
+    dialog = QFileDialog(parent, title, str(_folder()), ";;".join(filters))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.selectFile(name + next(iter(kinds)) if len(kinds) == 1 else name)
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if path:
+        remember_folder_of(path)
+    return path

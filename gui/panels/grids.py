@@ -1,0 +1,150 @@
+"""Small tables of results, side by side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLabel, QTableView, QWidget
+
+from engine.exports.tables import as_text
+from engine.language import _
+from engine.wording import Grid
+from gui.widgets import column, described, label, row, scrolling
+
+Index = QModelIndex | QPersistentModelIndex
+NO_PARENT = QModelIndex()
+DISPLAY, ALIGNMENT = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.TextAlignmentRole)
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+HORIZONTAL = Qt.Orientation.Horizontal
+_WIDEST_COLUMN, _WIDEST_GRID = 260, 760
+
+
+def plain_table(view: QTableView) -> None:
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setTabKeyNavigation(False)
+    view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.horizontalHeader().setHighlightSections(False)
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    view.verticalHeader().setMinimumSectionSize(8)
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 5)
+    view.verticalHeader().hide()
+
+
+def copy_grids(grids: Sequence[Grid]) -> None:
+    """As a table that a spreadsheet can paste."""
+    lines = (line for grid in grids for line in (grid.headings, *grid.rows, []))
+    cells = (
+        ["" if cell == "–" else as_text(" ".join(cell.replace("−", "-").split())) for cell in line]
+        for line in lines
+    )
+    QGuiApplication.clipboard().setText("\n".join(map("\t".join, cells)))
+
+
+class _Cells(QAbstractTableModel):
+    grid = Grid("", [], [])
+
+    def rowCount(self, _parent: Index = NO_PARENT) -> int:
+        return len(self.grid.rows)
+
+    def columnCount(self, _parent: Index = NO_PARENT) -> int:
+        return len(self.grid.headings)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
+            return self.grid.rows[index.row()][index.column()]
+        return (RIGHT if index.column() else LEFT) if role == ALIGNMENT else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role == DISPLAY and orientation == HORIZONTAL and section < len(self.grid.headings):
+            return self.grid.headings[section]
+        return (RIGHT if section else LEFT) if role == ALIGNMENT else None
+
+
+class GridView(QTableView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells = _Cells(self)
+        self.setModel(self.cells)
+        plain_table(self)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.horizontalHeader().setSectionsClickable(False)
+        self._widths: list[int] = []
+
+    @property
+    def grid(self) -> Grid:
+        return self.cells.grid
+
+    @property
+    def natural_width(self) -> int:
+        return sum(self._widths) + 12
+
+    def show_grid(self, grid: Grid) -> None:
+        earlier = self.grid
+        if grid.headings == earlier.headings and len(grid.rows) == len(earlier.rows):
+            self.cells.grid = grid
+            self.viewport().update()
+        else:
+            self.cells.beginResetModel()
+            self.cells.grid, self._widths = grid, [0] * len(grid.headings)
+            self.cells.endResetModel()
+            described(
+                self, grid.title, _("{title}. Ctrl+C copies the table.").format(title=grid.title)
+            )
+        # Columns only ever grow, so that they stand still while the numbers change.
+        advance = self.fontMetrics().horizontalAdvance
+        for place, cells in enumerate(zip(grid.headings, *grid.rows[:100], strict=True)):
+            longest = sorted(cells, key=len)[-3:]
+            width = min(max(map(advance, [cells[0], *longest])) + 14, _WIDEST_COLUMN)
+            if width > self._widths[place]:
+                self._widths[place] = width
+                self.setColumnWidth(place, width)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            copy_grids([self.grid])
+        else:
+            super().keyPressEvent(event)
+
+
+class GridRow(QWidget):
+    picked = Signal(int, int, int)
+    """The grid, the row and the column of a cell that was clicked or entered."""
+
+    def __init__(self, titled: bool = True) -> None:
+        super().__init__()
+        self.titled = titled
+        self.grids: list[Grid] = []
+        self.views: list[GridView] = []
+        self._titles: list[QLabel] = []
+        self._row = row(spacing=18)
+        self.setLayout(row(scrolling(row((self._row, 0), None))))
+
+    def show_grids(self, grids: list[Grid]) -> None:
+        self.grids = grids
+        while len(self.views) < len(grids):
+            self._add_view(len(self.views))
+        for place, (view, title) in enumerate(zip(self.views, self._titles, strict=True)):
+            view.parentWidget().setVisible(place < len(grids))  # type: ignore[union-attr]
+            if place < len(grids):
+                view.show_grid(grids[place])
+                title.setText(grids[place].title)
+                title.setVisible(self.titled or len(grids) > 1)
+                view.setFixedWidth(
+                    min(
+                        view.natural_width,
+                        max(_WIDEST_GRID, self.width()) if len(grids) > 1 else 10_000,
+                    )
+                )
+
+    def _add_view(self, place: int) -> None:
+        view, title, frame = GridView(), label(role="title"), QWidget()
+        for signal in (view.clicked, view.activated):
+            signal.connect(lambda index: self.picked.emit(place, index.row(), index.column()))
+        view.setMinimumHeight(40)
+        frame.setLayout(column(title, (view, 1), spacing=1))
+        self._row.addWidget(frame)
+        self.views.append(view)
+        self._titles.append(title)

@@ -1,0 +1,223 @@
+"""The Runs tab: pinned runs and races, the comparison of models, and sweeps."""
+
+from dataclasses import replace
+from functools import partial
+
+from engine import wording
+from engine.comparison import DEFAULT_FOLDS, Candidate, cross_validate, every_model
+from engine.language import _
+from engine.learners.catalog import MODELS
+from engine.race import race
+from engine.run import THE_END
+from engine.views.scene import Scene
+from engine.views.trace import cost_now, run_name
+from engine.wording import Grid
+from engine.workspace import KeptRun
+from gui.document import Document, Order, View
+from gui.panels.grids import GridRow
+from gui.panels.study import Study
+from gui.plots.sweep import SweepView
+from gui.widgets import STRETCH, Counter, Line, Tabs, button, column, holder, label, row
+from gui.worker import Job
+
+
+class PinnedRuns(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.grids, self.hint = GridRow(titled=False), Line("muted")
+        self.race = button(
+            _("Race every optimizer"),
+            _("Run each optimizer from the same start, and pin them all."),
+            self._race,
+        )
+        self.reopen = button(
+            _("Open"), _("Go back to the selected run's table and settings."), self._reopen
+        )
+        self.unpin = button(_("Unpin"), _("Take the selected run off the plots."), self._unpin)
+        self.clear = button(
+            _("Unpin all"), _("Take every pinned run off the plots."), partial(self._keep, ())
+        )
+        self.setLayout(
+            row(
+                holder(
+                    column(
+                        row(self.race, self.reopen, self.unpin, self.clear, (self.hint, 1)),
+                        (self.grids, 1),
+                        spacing=2,
+                    )
+                )
+            )
+        )
+        self._chosen = -1
+        self.grids.picked.connect(self._choose)
+
+    def _choose(self, _grid: int, line: int, _column: int) -> None:
+        self._chosen = line - 1
+        self.refresh()
+
+    def _keep(self, pinned: tuple[KeptRun, ...]) -> None:
+        if self.document.workspace:
+            self._chosen = -1
+            self.document.apply(replace(self.document.workspace, pinned=pinned), _("Unpin"))
+
+    def _unpin(self) -> None:
+        if workspace := self.document.workspace:
+            self._keep(
+                tuple(each for place, each in enumerate(workspace.pinned) if place != self._chosen)
+            )
+
+    def _reopen(self) -> None:
+        if (workspace := self.document.workspace) and 0 <= self._chosen < len(workspace.pinned):
+            kept = workspace.pinned[self._chosen]
+            source = workspace.source if kept.table is workspace.table else None
+            self.document.apply(
+                replace(
+                    workspace, table=kept.table, recipe=kept.recipe, source=source, saved_run=kept
+                ),
+                _("Open a pinned run"),
+            )
+
+    def _race(self) -> None:
+        if not (fit := self.document.fit):
+            return
+
+        def finished(rivals: tuple[KeptRun, ...]) -> None:
+            workspace = self.document.workspace
+            if workspace and workspace.table is fit.run.table:
+                self.document.apply(replace(workspace, pinned=rivals, iteration=THE_END), _("Race"))
+
+        self.document.workers.studies.queue(Job(partial(race, fit.run), finished, _("Racing…")))
+
+    def order(self) -> Order:
+        return _standings
+
+    def present(self, scene: Scene, grid: Grid) -> None:
+        assert scene.fit
+        self.grids.show_grids([grid])
+        self.race.setVisible(len(scene.fit.run.kind.optimizers) > 1)
+        self.clear.setVisible(bool(scene.pinned))
+        for each in (self.reopen, self.unpin):
+            each.setVisible(0 <= self._chosen < len(scene.pinned))
+        self.hint.say(
+            "" if scene.pinned else _("Pin a run, then change a setting to see both at once.")
+        )
+
+
+def _standings(scene: Scene) -> Grid:
+    assert scene.fit
+    rows = []
+    for fit in (scene.fit, *scene.pinned):
+        if fit is None:
+            rows.append([_("cannot be fitted"), *[""] * 6])
+            continue
+        name = (
+            _("{run} (open)").format(run=run_name(fit.run))
+            if fit is scene.fit
+            else run_name(fit.run, scene.fit.run)
+        )
+        *_others, passes, seconds = fit.trace[:, fit.state.iteration].tolist()
+        outcome = _(wording.OUTCOMES[fit.outcome]) if fit.is_final else ""
+        figures = [
+            f"{fit.state.iteration:,}",
+            f"{passes:,.0f}",
+            wording.number(1000 * seconds, 2),
+            wording.number(cost_now(fit), 7),
+        ]
+        rows.append([name, *figures, wording.percent(fit.train.accuracy), outcome])
+    return Grid(
+        _("Runs"),
+        [_("run"), _("iteration"), _("passes"), _("ms"), _("cost"), _("accuracy"), _("outcome")],
+        rows,
+    )
+
+
+class Comparison(View):
+    always = True
+    needs_fit = False
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.folds = Counter(
+            _("Folds"),
+            _("The training rows are dealt into this many folds, and each is held out in turn."),
+            2,
+            10**9,
+            DEFAULT_FOLDS,
+        )
+        self.study = Study(
+            document,
+            _("Compare models"),
+            _("Cross-validate every model on the same folds."),
+            self.start,
+            self._draw,
+        )
+        self.grids, self.hint = GridRow(titled=False), Line("muted")
+        self.standings: list[Candidate] = []
+        self.setLayout(
+            column(
+                row(self.study.switch, label(_("Folds")), self.folds, (self.hint, 1)),
+                (self.grids, 1),
+                spacing=2,
+            )
+        )
+        self.grids.picked.connect(self._open)
+
+    def start(self) -> None:
+        if fit := self.document.fit:
+            run = fit.run
+            folds = min(self.folds.value(), run.problem.design.row_count)
+            work = partial(cross_validate, run.selection, run.asked, every_model(run.asked), folds)
+            self.study.begin(work, _("Comparing…"), ("model", "multiclass"))
+
+    def _draw(self, standings: list[Candidate] | None) -> None:
+        self.standings = sorted(
+            standings or [],
+            key=lambda each: -each.accuracy if each.validation and not each.reason else 1,
+        )
+        rows = []
+        for each in self.standings:
+            figures = (
+                [wording.percent(each.accuracy), "± " + wording.percent(each.spread)]
+                if each.validation and not each.reason
+                else ["", ""]
+            )
+            rows.append(
+                [
+                    _(MODELS[each.changes["model"]].label),
+                    *figures,
+                    each.reason or str(len(each.validation)),
+                ]
+            )
+        self.grids.show_grids(
+            [
+                Grid(
+                    _("Compare models"),
+                    [_("model"), _("held-out accuracy"), _("spread"), _("folds done")],
+                    rows,
+                )
+            ]
+            if rows
+            else []
+        )
+        self.hint.say(_("Click a line to open that model. Test rows took no part.") if rows else "")
+
+    def _open(self, _grid: int, line: int, _column: int) -> None:
+        self.study.adopt(self.standings[line])
+
+    def present(self, scene: Scene, _result: None) -> None:
+        self.study.present(scene)
+
+
+class RunsPanel(Tabs):
+    def __init__(self, document: Document) -> None:
+        self.pinned, self.comparison, self.sweep = (
+            PinnedRuns(document),
+            Comparison(document),
+            SweepView(document),
+        )
+        pages = [
+            (_("Pinned"), _("Runs kept on the plots."), self.pinned),
+            (_("Models"), _("Every model, cross-validated."), self.comparison),
+            (_("Sweep"), _("Try a range of penalties or degrees."), self.sweep),
+        ]
+        super().__init__(_("Runs"), pages, STRETCH, role="segments")

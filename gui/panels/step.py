@@ -1,0 +1,102 @@
+"""This step: the update rule with this iteration's own numbers."""
+
+from PySide6.QtWidgets import QCheckBox
+
+from engine.language import _
+from engine.recipe import SETTINGS
+from engine.views.scene import Scene
+from engine.views.step import Step, explain_step
+from gui.document import Document, Order, View
+from gui.forms import field_for
+from gui.panels.grids import GridRow, copy_grids
+from gui.widgets import Choice, Line, button, card, described, holder, label, row
+
+
+class StepPanel(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.units, self.rule, self.remark = Line("muted"), label(), Line("muted", right=True)
+        self.by_hand = described(
+            QCheckBox(_("By hand")),
+            _("By hand"),
+            _(
+                "Gradient descent from zeros in the file's own units, so that a calculator gives "
+                "the same digits."
+            ),
+        )
+        self.by_row = button(
+            _("Rows"), _("Show each row's own score, error and loss."), self.refresh, "link"
+        )
+        self.by_row.setCheckable(True)
+        self.grids = GridRow(titled=False)
+        copy = button(
+            _("Copy"),
+            _("Copy these numbers as a table."),
+            lambda: copy_grids(self.grids.grids),
+            "link",
+        )
+        self.line = Choice(
+            _("Score"), _("The model is made of several scores. Choose the one to follow.")
+        )
+        self.rate, self.gradient = field_for(SETTINGS["rate"]), field_for(SETTINGS["gradient"])
+        self.hand_settings = holder(row(label("α"), (self.rate, 1), (self.gradient, 1)))
+        header = row(
+            label(_("This step"), "title"),
+            (self.units, 1),
+            self.by_row,
+            copy,
+            self.by_hand,
+            spacing=4,
+        )
+        self.setLayout(
+            row(
+                card(
+                    header,
+                    row(self.rule, (self.remark, 1)),
+                    row((self.line, 1), (self.hand_settings, 2)),
+                    (self.grids, 1),
+                )
+            )
+        )
+
+        self.rule.setMinimumWidth(1)
+        self.line.chosen.connect(self.refresh)
+        self.by_hand.clicked.connect(self._switch)
+        self.rate.edited.connect(lambda rate: document.change(rate=rate))
+        self.rate.refused.connect(document.refused)
+        self.gradient.edited.connect(lambda gradient: document.change(gradient=gradient))
+
+    def _switch(self, by_hand: bool) -> None:
+        if workspace := self.document.workspace:
+            hand = (
+                {"optimizer": "gd", "start": None, "poor_guess": False}
+                if by_hand
+                else {"gradient": "mean"}
+            )
+            self.document.apply(
+                workspace.changed(None, scale=not by_hand, rate=None, **hand).at(0), _("By hand")
+            )
+
+    def order(self) -> Order:
+        line, by_row = self.line.value or 0, self.by_row.isChecked()
+        return lambda scene: scene.fit and explain_step(scene.fit, line, by_row)
+
+    def present(self, scene: Scene, step: Step) -> None:
+        assert scene.fit
+        run = scene.fit.run
+        by_hand = run.recipe.optimizer == "gd" and not run.recipe.scale
+        self.by_hand.setVisible("gd" in run.kind.optimizers)
+        self.by_hand.setChecked(by_hand)
+        self.by_row.setVisible(run.kind.loss is not None)
+        self.hand_settings.setVisible(by_hand)
+        if by_hand:
+            self.rate.show_value(
+                run.recipe.rate_at(scene.fit.state.iteration), run.learner.safe_rate()
+            )
+            self.gradient.show_value(run.recipe.gradient)
+        self.line.offer(dict(enumerate(step.lines[:500])))
+        self.line.setVisible(len(step.lines) > 1)
+        self.units.say(step.units)
+        self.rule.setText(step.rule)
+        self.remark.say(step.remark)
+        self.grids.show_grids(step.grids)

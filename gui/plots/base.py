@@ -1,0 +1,207 @@
+"""A themed plot that reports clicks and drags in the data's own units."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any, Protocol
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame
+
+from engine.arrays import Floats
+from engine.views.plane import Axis, Bounds
+from gui.plots.ink import pen
+from gui.plots.ruler import Ruler
+from gui.theme import theme
+from gui.widgets import described, label
+
+pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
+
+Place = tuple[float, float]
+
+
+class Drag(Protocol):
+    def move(self, place: Place) -> None: ...
+
+    def finish(self) -> None: ...
+
+
+class Plot(pg.PlotWidget):
+    clicked = Signal(float, float)
+    pointed = Signal(object)
+    moved = Signal()
+    """The user panned, zoomed or resized it."""
+
+    def __init__(self, name: str, help: str, zooms: bool = False) -> None:
+        self.rulers = (Ruler("bottom"), Ruler("left"))
+        self.readout = None
+        super().__init__(
+            axisItems=dict(zip(("bottom", "left"), self.rulers, strict=True)), enableMenu=False
+        )
+        described(self, name, help)
+        self.setToolTip("")  # It would cover the plot; the card's title carries it.
+        self.box = self.getViewBox()
+        self.box.disableAutoRange()
+        self.box.setMouseEnabled(zooms, zooms)
+        self.box.sigRangeChangedManually.connect(self.moved)
+        self.box.sigResized.connect(self.moved)
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().layout.setContentsMargins(0, 6, 10, 2)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setMinimumSize(140, 70)
+        for ruler in self.rulers:
+            ruler.enableAutoSIPrefix(False)
+            ruler.setStyle(
+                tickLength=3,
+                tickTextOffset=3,
+                hideOverlappingLabels=ruler.orientation == "bottom" and 30,
+            )
+        self.grab_at: Callable[[Place], Drag | None] | None = None
+        self.home: Bounds | None = None
+        self._zooms = zooms
+        self._drag: Drag | None = None
+        self._pressed_at: QPointF | None = None
+        self.readout, self.message = label(role="readout"), label(role="readout", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for overlay in (self.readout, self.message):
+            overlay.setParent(self)
+            overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            overlay.hide()
+        self._recolour()
+        self._refont()
+        theme.changed.connect(self._recolour)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.readout:
+            self._refont()
+
+    def _refont(self) -> None:
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.92)
+        for ruler in self.rulers:
+            ruler.use_font(font)
+
+    def _recolour(self) -> None:
+        self.setBackground(theme.colours.card)
+        for ruler in self.rulers:
+            ruler.setPen(pen(theme.colours.border))
+            ruler.setTextPen(pen(theme.colours.muted))
+
+    def add(self, item: Any, depth: float = 0) -> Any:
+        item.setZValue(depth)
+        self.box.addItem(item, ignoreBounds=True)
+        return item
+
+    def name_axes(self, *axes: Axis | str) -> None:
+        for ruler, axis in zip(self.rulers, axes, strict=True):
+            axis = Axis(axis) if isinstance(axis, str) else axis
+            if axis != ruler.axis:
+                ruler.axis = axis
+                ruler.setLabel(escape(axis.label[:60]))
+
+    @property
+    def bounds(self) -> Bounds:
+        (left, right), (bottom, top) = self.box.viewRange()
+        return left, right, bottom, top
+
+    def frame(self, bounds: Bounds) -> None:
+        if bounds != self.home or bounds != self.bounds:
+            self.home = bounds
+            self.box.setRange(xRange=bounds[:2], yRange=bounds[2:], padding=0)
+
+    def pixels_between(self, place: Place, x: Floats, y: Floats) -> Floats:
+        left, right, bottom, top = self.bounds
+        across, up = self.box.width() / (right - left), self.box.height() / (top - bottom)
+        distances: Floats = np.hypot((x - place[0]) * across, (y - place[1]) * up)
+        return distances
+
+    def say(self, text: str) -> None:
+        """A few words over the plot."""
+        if text != self.message.text():
+            self.message.setText(text)
+            self.message.setVisible(bool(text))
+            self._place_message()
+
+    def read_out(self, text: str) -> None:
+        assert self.readout
+        self.readout.setText(text)
+        self.readout.adjustSize()
+        self.readout.move(int(self.box.x()) + 4, 8)
+        self.readout.setVisible(bool(text))
+
+    def _place_message(self) -> None:
+        width = min(
+            self.fontMetrics().horizontalAdvance(self.message.text()) + 30, self.width() - 80
+        )
+        self.message.setGeometry(
+            (self.width() - width + 40) // 2, 12, width, self.message.heightForWidth(width)
+        )
+
+    def _place_of(self, event: QMouseEvent) -> Place | None:
+        spot = self.mapToScene(event.position().toPoint())
+        place = self.box.mapSceneToView(spot)
+        return (
+            (place.x(), place.y())
+            if self._drag or self.box.sceneBoundingRect().contains(spot)
+            else None
+        )
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.readout:
+            self._place_message()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = self._place_of(event) if event.button() == Qt.MouseButton.LeftButton else None
+        self._pressed_at = event.position() if place else None
+        self._drag = self.grab_at(place) if place and self.grab_at else None
+        if not self._drag:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        place = self._place_of(event)
+        if self._pressed_at and (event.position() - self._pressed_at).manhattanLength() > 3:
+            self._pressed_at = None
+        if not self._drag:
+            super().mouseMoveEvent(event)
+            self.pointed.emit(None if event.buttons() else place)
+        elif place and not self._pressed_at:
+            self._drag.move(place)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, self._drag = self._drag, None
+        if drag:
+            drag.finish()
+        else:
+            super().mouseReleaseEvent(event)
+        if self._pressed_at and (place := self._place_of(event)):
+            self.clicked.emit(*place)
+        self._pressed_at = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.grab_at:
+            self.mousePressEvent(event)
+        else:
+            self.go_home()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.pointed.emit(None)
+
+    def go_home(self) -> None:
+        if self.home:
+            self.frame(self.home)
+            self.moved.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        factor = {"+": 0.8, "=": 0.8, "-": 1.25}.get(event.text())
+        if self._zooms and factor:
+            self.box.scaleBy((factor, factor))
+            self.moved.emit()
+        elif event.text() == "0":
+            self.go_home()
+        else:
+            event.ignore()

@@ -1,0 +1,191 @@
+"""The cost, iteration by iteration."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from engine.fit import Fit
+from engine.history import PASSES, SECONDS
+from engine.language import _
+from engine.views.scene import Scene
+from engine.views.surface import NO_LINES, Lines
+from engine.views.trace import (
+    ITERATIONS,
+    Trace,
+    cost_now,
+    counts_errors,
+    horizon,
+    run_name,
+    test_trace,
+    trace_of,
+)
+from engine.wording import number
+from gui.document import Document, Order
+from gui.plots.ink import DASHED, DOTTED, marker, pen
+from gui.plots.items import Curves, Marks
+from gui.plots.legend import Key
+from gui.plots.ruler import round_step
+from gui.plots.view import PlotView
+from gui.theme import theme
+from gui.widgets import Choice, Line, button, card, described, label, row
+
+
+class _Costs(NamedTuple):
+    own: Trace
+    pinned: list[Trace | None]
+    test: Lines | None
+    best: float | None
+    measure: int
+    is_log: bool
+
+
+class CostView(PlotView):
+    def __init__(self, document: Document) -> None:
+        super().__init__(
+            document,
+            _("Cost"),
+            _(
+                "The cost J at each iteration. The dotted line is its minimum. Click to go to an "
+                "iteration."
+            ),
+        )
+        self.name, self.value = Line("muted"), Line("muted", right=True)
+        self.measures = {ITERATIONS: _("iteration"), PASSES: _("passes"), SECONDS: _("seconds")}
+        self.measure = Choice(
+            _("Horizontal axis"),
+            _("Compare runs by iterations, by passes over the data, or by time."),
+            self.measures,
+        )
+        self.log = button(
+            _("Log"), _("Show the distance from the minimum on a log scale."), self.refresh, "link"
+        )
+        self.log.setCheckable(True)
+        self.lines, self.marks = Curves(self.plot), Marks(self.plot, 5)
+        header = row(
+            described(label(self.title, "title"), self.title, self.help),
+            self.log,
+            self.measure,
+            (self.name, 3),
+            (self.value, 2),
+        )
+        self.setLayout(row(card(header, self.legend, (self.plot, 1))))
+        self.measure.chosen.connect(self.refresh)
+
+    @property
+    def captions(self) -> list[str]:
+        return [self.value.text()]
+
+    def iteration_at(self, x: float) -> int | None:
+        return (
+            max(0, round(x))
+            if self.measure.isHidden() or self.measure.value == ITERATIONS
+            else None
+        )
+
+    def order(self) -> Order:
+        chosen, is_log = self.measure.value, self.log.isChecked()
+
+        def costs(scene: Scene) -> _Costs:
+            fit, measure = scene.fit, chosen if scene.pinned else ITERATIONS
+            assert fit
+            pinned = [
+                trace_of(each, measure, is_log) if each and each.run.learner.optimizer else None
+                for each in scene.pinned
+            ]
+            test = None if is_log or measure != ITERATIONS else test_trace(fit)
+            best = fit.goal.state.cost if fit.goal and not is_log else None
+            return _Costs(trace_of(fit, measure, is_log), pinned, test, best, measure, is_log)
+
+        return costs
+
+    def present(self, scene: Scene, costs: _Costs) -> None:
+        fit, colours, own = scene.fit, theme.colours, costs.own
+        assert fit
+        steps, name = (
+            fit.run.learner.optimizer is not None,
+            _("0-1 loss") if counts_errors(fit) else _("cost J"),
+        )
+        self.value.say(f"{name if counts_errors(fit) else 'J'} = {number(cost_now(fit), 5)}")
+        self.measure.setVisible(bool(scene.pinned))
+        self.log.setVisible(steps)
+        self.plot.say(
+            ""
+            if steps
+            else _("This model is solved in closed form, so there is no descent to watch.")
+        )
+        self.plot.name_axes(
+            self.measures[costs.measure], _("J − minimum") if costs.is_log else name
+        )
+        self.plot.rulers[0].finest = 0 if costs.measure == SECONDS else 1
+        self.plot.rulers[1].count_in_powers(costs.is_log)
+        left, right, bottom, top = self._bounds(fit, costs)
+        self.plot.frame((left, right, bottom, top))
+
+        lines = (
+            [(np.array([[left, right], [costs.best] * 2]), pen(colours.muted, 1, DOTTED))]
+            if costs.best is not None
+            else []
+        )
+        changes = [
+            since for since, _rate in fit.run.recipe.rate_changes if costs.measure == ITERATIONS
+        ]
+        lines += [
+            (np.array([[since, since], [bottom, top]]), pen(colours.faint, 1, DASHED))
+            for since in changes
+        ]
+        marks, keys = [], []
+        runs = [
+            (colours.of_run(place), *each)
+            for place, each in enumerate(zip(scene.pinned, costs.pinned, strict=True))
+        ]
+        for colour, shown, trace in [*runs, (colours.accent, fit, own)]:
+            if shown and trace:
+                lines += [
+                    (trace.future, pen(colour, _width(trace.future), opacity=0.3)),
+                    (trace.past, pen(colour, _width(trace.past))),
+                ]
+                marks.append(
+                    ([trace.now[0]], [trace.now[1]], marker(colour, size=10 if shown is fit else 7))
+                )
+                keys.append(Key(run_name(shown.run, None if shown is fit else fit.run), colour))
+        lines.append(
+            (NO_LINES if costs.test is None else costs.test, pen(colours.warning, 1.5, DASHED))
+        )
+        keys = [keys[-1], *keys[:-1]] + [
+            Key(_("test rows"), colours.warning, style=Qt.PenStyle.DashLine)
+        ] * (costs.test is not None)
+        self.lines.draw(lines)
+        self.marks.draw(marks)
+        self.legend.show_keys(keys)
+        self.legend.setVisible(len(keys) > 1)
+        self.name.say(keys[0].name if len(keys) == 1 else "")
+
+    @staticmethod
+    def _bounds(fit: Fit, costs: _Costs) -> tuple[float, float, float, float]:
+        traces = [costs.own, *filter(None, costs.pinned)]
+        x, y = np.hstack(
+            [line for trace in traces for line in (trace.past, trace.future)]
+            + [np.array(costs.own.now)[:, None]]
+        )
+        right = (
+            max(horizon(fit), x.max(), 1)
+            if costs.measure == ITERATIONS
+            else round_step(x.max() or 1)
+        )
+        heights = [y.min(), y.max(), *([] if costs.best is None else [costs.best])]
+        if (
+            costs.test is not None
+        ):  # An overfit's test cost may soar; the training cost must stay legible.
+            heights += [costs.test[1].min(), min(costs.test[1].max(), 3 * y.max())]
+        low, high = min(heights), max(heights)
+        # Round limits stand still from frame to frame.
+        step = 1 if costs.is_log else round_step((high - low) / 10 or abs(high) / 10 or 0.1)
+        low, high = math.floor(low / step) * step, math.ceil(high / step) * step
+        return -0.02 * right, 1.02 * right, low - step / 2, high + step / 2
+
+
+def _width(line: Lines) -> float:
+    """A wide pen takes fifty times as long over a curve that zigzags."""
+    return 1 if np.count_nonzero(np.diff(line[1]) > 0) > 20 else 2

@@ -1,0 +1,148 @@
+"""Hands on the plot: add, move, relabel and erase points; drag the boundary or a Gaussian."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QWidget
+
+from engine.data.edits import with_cells, without_rows
+from engine.language import _
+from engine.views.scene import Scene
+from gui.document import Document
+from gui.plots.base import Drag, Place
+from gui.plots.drags import BoundaryDrag, GaussianDrag, PointDrag
+from gui.widgets import Choice, Line, button, row
+
+if TYPE_CHECKING:
+    from gui.plots.boundary import BoundaryView
+
+MOVE, ADD, RELABEL, ERASE = range(4)
+_NEW_CLASSES = "ABCDEFGH"
+
+
+class Editor(QWidget):
+    def __init__(self, document: Document, view: "BoundaryView") -> None:
+        super().__init__()
+        self.document, self.view = document, view
+        self.switch = button(
+            _("Edit"),
+            _("Add, move or erase points, or drag the boundary. Your file is never changed."),
+            role="link",
+        )
+        self.switch.setCheckable(True)
+        self.switch.toggled.connect(self._update)
+        self.tools, self.hint = QButtonGroup(self), Line("muted")
+        self.hints = {
+            MOVE: _("Drag a point, a straight boundary, or a Gaussian's centre or ellipse."),
+            ADD: _("Click to add a point."),
+            RELABEL: _("Click a point to give it this class."),
+            ERASE: _("Click a point to erase it."),
+        }
+        for tool, name in enumerate((_("Move"), _("Add"), _("Relabel"), _("Erase"))):
+            made = button(name, self.hints[tool], role="link")
+            made.setCheckable(True)
+            self.tools.addButton(made, tool)
+        self.tools.button(MOVE).setChecked(True)
+        self.tools.idToggled.connect(self._update)
+        self.label = Choice(
+            _("Class"), _("The class that added or relabelled points get."), shortest=8
+        )
+        self.setLayout(row(*self.tools.buttons(), self.label, (self.hint, 1), spacing=2))
+        self.hide()
+        document.opened.connect(lambda: self.switch.setChecked(False))
+
+    def begin_drawing(self) -> None:
+        self.switch.setChecked(True)
+        self.tools.button(ADD).setChecked(True)
+
+    @property
+    def tool(self) -> int | None:
+        return None if self.isHidden() else self.tools.checkedId()
+
+    def present(self, scene: Scene) -> None:
+        plane = scene.plane
+        self.switch.setVisible(bool(plane and plane.columns))
+        if plane and plane.columns and scene.survey.target:
+            labels = list(scene.survey.chosen)
+            if scene.workspace.table.column(scene.survey.target).kind == "text":
+                spare = [name for name in _NEW_CLASSES if name not in scene.survey.class_rows]
+                labels = sorted(
+                    [*labels, *spare[: max(1, 2 - len(labels))]],
+                    key=lambda name: set(labels) <= {*_NEW_CLASSES} and name,
+                )
+            self.label.offer({name: name for name in labels})
+        self._update()
+
+    def _update(self) -> None:
+        self.setVisible(self.switch.isChecked() and not self.switch.isHidden())
+        plot, tool = self.view.plot, self.tool
+        self.label.setVisible(tool in (ADD, RELABEL))
+        self.hint.say("" if tool is None else self.hints[tool])
+        plot.grab_at = None if tool is None else self._grab
+        plot.viewport().setCursor(
+            Qt.CursorShape.ArrowCursor if tool in (None, MOVE) else Qt.CursorShape.CrossCursor
+        )
+
+    def cells_at(self, place: Place) -> dict[str, float]:
+        """Rounded to what a pixel can tell apart."""
+        assert self.view.drawing
+        bounds = self.view.plot.bounds
+        spans = (bounds[1] - bounds[0], bounds[3] - bounds[2])
+        return {
+            name: round(value, 3 - math.floor(math.log10(span)))
+            for name, value, span in zip(
+                self.view.drawing.plane.columns, place, spans, strict=False
+            )
+        }
+
+    def _row_at(self, place: Place) -> int | None:
+        found = self.view.points.at(place)
+        return (
+            int(self.view.drawing.plane.rows[found[-1]])
+            if self.view.drawing and len(found) and self.document.is_current
+            else None
+        )
+
+    def _grab(self, place: Place) -> Drag | None:
+        fit, drawing = self.document.fit, self.view.drawing
+        if self.tool != MOVE or not drawing or not self.document.is_current:
+            return None
+        if fit and (
+            drag := GaussianDrag.at(
+                self.document, fit, self.view.plot, drawing, place, centres=True
+            )
+        ):
+            return drag
+        if (found := self._row_at(place)) is not None:
+            return PointDrag(self.document, found, self.cells_at)
+        if not fit:
+            return None
+        return GaussianDrag.at(
+            self.document, fit, self.view.plot, drawing, place, centres=False
+        ) or BoundaryDrag.at(self.document, fit, self.view.plot, drawing, place)
+
+    def click(self, place: Place) -> bool:
+        """Whether the click was an edit's."""
+        workspace, scene = self.document.workspace, self.document.scene
+        if self.tool in (None, MOVE) or not (workspace and scene and scene.survey.target):
+            return False
+        table, labelled = workspace.table, {scene.survey.target: self.label.value}
+        if self.tool == ADD:
+            self.document.apply(
+                workspace.edited(
+                    with_cells(table, table.row_count, self.cells_at(place) | labelled)
+                ),
+                _("Add a point"),
+            )
+        elif (found := self._row_at(place)) is not None:
+            table = (
+                with_cells(table, found, labelled)
+                if self.tool == RELABEL
+                else without_rows(table, np.array([found]))
+            )
+            self.document.apply(
+                workspace.edited(table), self.tools.button(self.tools.checkedId()).text()
+            )
+        return True

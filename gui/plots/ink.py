@@ -1,0 +1,63 @@
+"""Pens, colours and markers."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen
+
+from engine.arrays import Floats
+from gui.theme import theme
+
+SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "h", "t2", "t3", "+", "x")
+DASHED, DOTTED = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+
+
+def symbol_of(place: int) -> str:
+    return SYMBOLS[place % len(SYMBOLS)]
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
+def pen(
+    colour: str,
+    width: float = 1.0,
+    style: Qt.PenStyle = Qt.PenStyle.SolidLine,
+    opacity: float = 1.0,
+) -> QPen:
+    made = QPen(faded(colour, opacity), width, style)
+    made.setCosmetic(True)
+    return made
+
+
+def rgb(colour: str) -> Floats:
+    made = QColor(colour)
+    return np.array([made.red(), made.green(), made.blue()], dtype=np.float32)
+
+
+def marker(colour: str, symbol: str = "o", size: float = 8, hollow: bool = False) -> dict[str, Any]:
+    outline = (
+        pen(colour, 1.3)
+        if hollow
+        else pen(theme.colours.card, 0.8 if size > 5 else 0, opacity=1 if size > 5 else 0)
+    )
+    return {
+        "symbol": symbol,
+        "size": size,
+        "pen": outline,
+        "brush": None if hollow else faded(colour, 1 if size > 5 else 0.7),
+    }
+
+
+def class_marker(place: int, size: float = 8, hollow: bool = False) -> dict[str, Any]:
+    # Triangles and stars cover less of their box than circles do.
+    return marker(
+        theme.colours.of_class(place),
+        symbol_of(place),
+        size * (1 if symbol_of(place) in "os" else 1.15),
+        hollow,
+    )

@@ -1,0 +1,271 @@
+"""Small widgets in which a user's text stays text, and every control has a name and a tooltip."""
+
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
+
+Widget = TypeVar("Widget", bound=QWidget)
+STRETCH = None
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+"""A widget or layout, with its stretch if it has one, or `STRETCH` for a gap that grows."""
+
+
+def tooltip(text: str) -> str:
+    return f"<qt>{escape(text[:1500]).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def described(widget: Widget, name: str, help: str) -> Widget:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(help)
+    widget.setToolTip(tooltip(help))
+    return widget
+
+
+def styled(widget: Widget, role: str) -> Widget:
+    if widget.property("role") != role:
+        restyle = widget.property("role") is not None
+        widget.setProperty("role", role)
+        if restyle:
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+    return widget
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, which would take an ampersand for a shortcut mark."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    return styled(made, role)
+
+
+class Line(QLabel):
+    """One line of text that changes often. It never moves its neighbours, and elides to fit."""
+
+    def __init__(self, role: str = "", right: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
+        self.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+        styled(self, role)
+
+    def say(self, text: str, whole: str = "") -> None:
+        if text != self.text():
+            self.setText(text)
+            self.setToolTip(tooltip(whole or text))
+
+    def sizeHint(self) -> QSize:
+        return QSize(10, self.fontMetrics().height() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(
+            " ".join(self.text().split("\n")), Qt.TextElideMode.ElideRight, self.width()
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+def button(
+    text: str, help: str, action: Callable[[], object] | None = None, role: str = ""
+) -> QPushButton:
+    made = styled(described(QPushButton(literal(text)), text, help), role)
+    made.setAutoDefault(False)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if role == "link":
+        made.setCursor(Qt.CursorShape.PointingHandCursor)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+class Choice(QComboBox):
+    """Values with labels. `chosen` tells only of what the user does."""
+
+    chosen = Signal(object)
+
+    def __init__(
+        self, name: str, help: str, choices: Mapping[Any, str] | None = None, shortest: int = 6
+    ) -> None:
+        super().__init__()
+        described(self, name, help)
+        self.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToContents
+            if choices
+            else QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.setMinimumContentsLength(0 if choices else shortest)
+        self.setMaxVisibleItems(20)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.choices: dict[Any, str] = {}
+        self.offer(choices or {})
+        self.activated.connect(self._announce)
+
+    def _announce(self) -> None:
+        self.chosen.emit(self.value)
+
+    def offer(self, choices: Mapping[Any, str]) -> None:
+        if list(choices.items()) != list(self.choices.items()):
+            kept = self.value
+            self.choices = dict(choices)
+            self.clear()
+            self.addItems(list(choices.values()))
+            if kept in choices:
+                self.select(kept)
+
+    @property
+    def value(self) -> Any:
+        return (
+            list(self.choices)[self.currentIndex()]
+            if 0 <= self.currentIndex() < len(self.choices)
+            else None
+        )
+
+    def select(self, value: Any) -> None:
+        self.setCurrentIndex(list(self.choices).index(value) if value in self.choices else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling past a setting must not change it.
+
+
+class Slider(QSlider):
+    def __init__(self, name: str, help: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        described(self, name, help)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Counter(QSpinBox):
+    def __init__(self, name: str, help: str, lowest: int, highest: int, value: int = 0) -> None:
+        super().__init__()
+        described(self, name, help)
+        self.setRange(lowest, min(highest, 2**31 - 1))
+        self.setValue(value)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def row(*items: Item, margins: int | tuple[int, int, int, int] = 0, spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, margins, spacing)
+
+
+def column(
+    *items: Item, margins: int | tuple[int, int, int, int] = 0, spacing: int = 6
+) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, margins, spacing)
+
+
+def _box(
+    direction: QBoxLayout.Direction,
+    items: Iterable[Item],
+    margins: int | tuple[int, int, int, int],
+    spacing: int,
+) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
+    layout.setSpacing(spacing)
+    for item in items:
+        part, stretch = item if isinstance(item, tuple) else (item, 0)
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, stretch)
+        else:
+            layout.addWidget(part, stretch)
+    return layout
+
+
+def holder(layout: QLayout, role: str = "") -> QFrame:
+    frame = styled(QFrame(), role)
+    frame.setLayout(layout)
+    return frame
+
+
+def card(*items: Item) -> QFrame:
+    return holder(column(*items, margins=(10, 7, 10, 7), spacing=3), "card")
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    page = QWidget()
+    page.setObjectName("page")
+    page.setLayout(layout)
+    area = QScrollArea()
+    area.setWidget(page)
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
+
+
+def empty(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+class Tabs(QWidget):
+    """A bar and its pages, with room beside the bar. A page can be offered or withdrawn."""
+
+    def __init__(
+        self, name: str, pages: Iterable[tuple[str, str, QWidget]], *beside: Item, role: str = ""
+    ) -> None:
+        super().__init__()
+        self.bar, self.stack = styled(described(QTabBar(), name, name), role), QStackedWidget()
+        self.bar.setDrawBase(False)
+        self.bar.setExpanding(False)
+        self.bar.setUsesScrollButtons(False)
+        for title, help, page in pages:
+            self.bar.setTabToolTip(self.bar.addTab(title), tooltip(help))
+            self.stack.addWidget(page)
+        self.bar.currentChanged.connect(self.stack.setCurrentIndex)
+        self.setLayout(column(row(self.bar, *(beside or [STRETCH])), (self.stack, 1), spacing=4))
+
+    @property
+    def page(self) -> QWidget | None:
+        return self.stack.currentWidget()
+
+    def open(self, page: QWidget) -> None:
+        self.bar.setCurrentIndex(self.stack.indexOf(page))
+
+    def offer(self, page: QWidget, offered: bool) -> None:
+        if self.offers(page) != offered:
+            self.bar.setTabVisible(self.stack.indexOf(page), offered)
+            self.bar.updateGeometry()
+
+    def offers(self, page: QWidget) -> bool:
+        return self.bar.isTabVisible(self.stack.indexOf(page))

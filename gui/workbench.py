@@ -1,0 +1,228 @@
+"""The page for an open table: settings, plots, the transport, and the tabs beneath."""
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
+from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
+
+from engine.data.reading import reading_line
+from engine.language import _
+from engine.views.scene import Scene
+from gui.document import Document
+from gui.panels.data_settings import DataSettings
+from gui.panels.findings import FindingsPanel
+from gui.panels.model_settings import ModelSettings
+from gui.panels.notice import Message, remedies
+from gui.panels.results import ResultsPanel
+from gui.panels.runs import RunsPanel
+from gui.panels.sample_settings import SampleSettings
+from gui.panels.step import StepPanel
+from gui.panels.table import TablePanel
+from gui.panels.transport import Transport
+from gui.playback import Playback
+from gui.plots.base import Plot
+from gui.plots.boundary import BoundaryView
+from gui.plots.cost import CostView
+from gui.plots.distributions import DistributionsView
+from gui.plots.landscape import LandscapeView
+from gui.plots.pairs import PairsView
+from gui.plots.scores import LossView, SigmoidView
+from gui.plots.view import PlotView
+from gui.widgets import STRETCH, Line, Tabs, button, card, column, holder, row, scrolling
+
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+_ROOMY = [330, 340]
+"""The results and the runs need more height than the data does."""
+
+
+class Workbench(QWidget):
+    reading_asked = Signal()
+
+    def __init__(self, document: Document, playback: Playback) -> None:
+        super().__init__()
+        self.document, self.playback = document, playback
+        self.splitters: dict[str, QSplitter] = {}
+        self.data_settings, self.model_settings, self.sample_settings = (
+            DataSettings(document),
+            ModelSettings(document),
+            SampleSettings(document),
+        )
+        self.settings = scrolling(
+            column(
+                self.data_settings,
+                self.model_settings,
+                self.sample_settings,
+                STRETCH,
+                margins=(4, 2, 4, 2),
+                spacing=14,
+            )
+        )
+        self.settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.settings.setMinimumWidth(250)
+        self.transport, self.step = Transport(document, playback), StepPanel(document)
+        plots, tabs = self._plots(), self._tabs()
+        self.beneath = self._split("beneath", ACROSS, [tabs, self.step], [500, 490])
+        self.heights = self._split(
+            "heights", DOWN, [holder(column((plots, 1), self.transport)), self.beneath], [480, 190]
+        )
+        self.setLayout(
+            row(self._split("sides", ACROSS, [self.settings, self.heights], [264, 1000]), margins=8)
+        )
+        self.splitters["sides"].setStretchFactor(0, 0)
+        self._other_heights = _ROOMY
+        self._was_roomy = False
+
+        for plot in self.findChildren(Plot):
+            playback.lend_keys_to(plot)
+        self.cost.plot.clicked.connect(self._go_to_iteration)
+        self.results.rows_picked.connect(lambda: self.tabs.open(self.table))
+        self.results.generative.generated.connect(self.boundary.show_generated)
+        self.sample_settings.truth.toggled.connect(self._show_truth)
+        self.findings.found.connect(self._count_findings)
+        self.tabs.bar.currentChanged.connect(self._make_room)
+        self.second.bar.tabBarClicked.connect(self._prefer)
+        document.shown.connect(self._present)
+
+    def _plots(self) -> QStackedLayout:
+        document = self.document
+        self.boundary, self.cost = BoundaryView(document), CostView(document)
+        self.landscape, self.sigmoid, self.loss = (
+            LandscapeView(document),
+            SigmoidView(document),
+            LossView(document),
+        )
+        self.pairs, self.distributions = PairsView(document), DistributionsView(document)
+        self.second_views: list[PlotView] = [
+            self.pairs,
+            self.landscape,
+            self.distributions,
+            self.sigmoid,
+            self.loss,
+        ]
+        self._preferred: QWidget | None = None
+        self.second = Tabs(
+            _("Second view"), [(view.title, view.help, view) for view in self.second_views]
+        )
+        self.second_card = card((self.second, 1))
+        self.beside = self._split("beside", DOWN, [self.cost, self.second_card], [185, 245])
+        self.obstacle = Message()
+        self.stack = QStackedLayout()
+        self.stack.addWidget(self._split("plots", ACROSS, [self.boundary, self.beside], [590, 400]))
+        self.stack.addWidget(holder(column(STRETCH, self.obstacle, STRETCH, margins=60), "card"))
+        return self.stack
+
+    def _tabs(self) -> QWidget:
+        document = self.document
+        self.table, self.results, self.runs, self.findings = (
+            TablePanel(document),
+            ResultsPanel(document),
+            RunsPanel(document),
+            FindingsPanel(document),
+        )
+        self.reading = Line("muted", right=True)
+        self.change_reading = button(
+            _("change"), _("Change how the file is read."), self.reading_asked.emit, "link"
+        )
+        pages = [
+            (_("Data"), _("The table, with each row's prediction."), self.table),
+            (_("Results"), _("Metrics, parameters and curves."), self.results),
+            (_("Runs"), _("Pinned runs, races, comparisons and sweeps."), self.runs),
+            (_("Findings"), _("What you should know about this fit."), self.findings),
+        ]
+        self.tabs = Tabs(_("Details"), pages, (self.reading, 1), self.change_reading)
+        return card((self.tabs, 1))
+
+    def _split(
+        self, name: str, direction: Qt.Orientation, parts: list[QWidget], sizes: list[int]
+    ) -> QSplitter:
+        splitter = self.splitters[name] = QSplitter(
+            direction, childrenCollapsible=False, handleWidth=7
+        )
+        for place, part in enumerate(parts):
+            splitter.addWidget(part)
+            splitter.setStretchFactor(place, 1)
+        splitter.setSizes(sizes)
+        if isinstance(saved := QSettings().value(f"layout/{name}"), QByteArray):
+            splitter.restoreState(saved)
+        return splitter
+
+    def remember_layout(self) -> None:
+        self.tabs.open(self.table)
+        for name, splitter in self.splitters.items():
+            if all(splitter.sizes()):
+                QSettings().setValue(f"layout/{name}", splitter.saveState())
+
+    def _make_room(self) -> None:
+        roomy = self.tabs.page in (self.results, self.runs)
+        if roomy != self._was_roomy:
+            heights = self.heights.sizes()
+            self.heights.setSizes(
+                [size * sum(heights) // sum(self._other_heights) for size in self._other_heights]
+            )
+            self._was_roomy, self._other_heights = roomy, heights if all(heights) else _ROOMY
+            self.step.setVisible(not roomy)
+
+    def show_only_plots(self, only: bool) -> None:
+        for part in (self.settings, self.beneath):
+            part.setVisible(not only)
+
+    def cover(self, text: str) -> None:
+        """The plots belong to other settings than those on show."""
+        self.obstacle.say(text)
+        self.stack.setCurrentIndex(1)
+
+    def _present(self, scene: Scene) -> None:
+        fit = scene.fit
+        self.reading.say(
+            reading_line(scene.workspace.table)
+            if scene.workspace.source
+            else _("{count:,} rows").format(count=scene.workspace.table.row_count)
+        )
+        self.change_reading.setVisible(scene.workspace.source is not None)
+        for part in (self.step, self.results, self.runs.pinned):
+            part.blank(fit is None)
+        self.beside.setVisible(fit is not None)
+        if fit or (scene.plane and self.boundary.editor.switch.isChecked()):
+            self.stack.setCurrentIndex(0)
+        elif scene.refusal:
+            undo = (
+                [(_("Undo"), self.document.undo_stack.undo)]
+                if self.document.undo_stack.canUndo()
+                else []
+            )
+            self.obstacle.say(
+                scene.refusal.message,
+                [*remedies(scene.refusal, self.document.remedy), *undo],
+                serious=True,
+            )
+            self.stack.setCurrentIndex(1)
+        else:
+            self.cover(_("Fitting…"))
+        if fit:
+            suited = [view for view in self.second_views if view.suits(fit)]
+            if suited != [view for view in self.second_views if self.second.offers(view)]:
+                for view in self.second_views:
+                    self.second.offer(view, view in suited)
+                if suited:
+                    self.second.open(
+                        next((view for view in suited if view is self._preferred), suited[0])
+                    )
+            self.second_card.setVisible(bool(suited))
+            self.cost.setVisible(
+                fit.run.learner.optimizer is not None or not suited or bool(scene.pinned)
+            )
+
+    def _prefer(self, place: int) -> None:
+        self._preferred = self.second.stack.widget(place)
+
+    def _count_findings(self) -> None:
+        found = self.findings.findings
+        title = _("Findings ({count})").format(count=len(found)) if found else _("Findings")
+        if title != self.tabs.bar.tabText(place := self.tabs.stack.indexOf(self.findings)):
+            self.tabs.bar.setTabText(place, title)
+
+    def _show_truth(self, shown: bool) -> None:
+        self.boundary.shows_truth = shown
+        self.boundary.refresh()
+
+    def _go_to_iteration(self, x: float, _y: float) -> None:
+        if (iteration := self.cost.iteration_at(x)) is not None:
+            self.playback.go_to(iteration)
