@@ -4,8 +4,11 @@ import math
 from collections.abc import Callable
 from functools import cached_property
 
+import numpy as np
+
 from engine.arrays import Floats
 from engine.learners.objectives import LinearObjective
+from engine.learners.perceptron import Perceptron
 from engine.learners.separation import free_directions
 from engine.optimize.auto import CURVES_UPWARD
 from engine.optimize.cholesky import factorise, solve
@@ -13,6 +16,7 @@ from engine.optimize.objective import Optimizer, State, Status
 
 _CLOSE, _CLOSE_WITH_A_CORNER = 5e-9, 5e-7
 _LOOK_EVERY = 10
+_FAR = 10
 
 
 class Descent:
@@ -26,7 +30,19 @@ class Descent:
         return self._judged(self.optimizer.start(weights))
 
     def step(self, state: State, rate: float) -> State:
-        return state if state.status else self._judged(self.optimizer.step(state, rate))
+        if state.status:
+            return state
+        return self._judged(self._from_afar(state) or self.optimizer.step(state, rate))
+
+    def _from_afar(self, state: State) -> State | None:
+        """Far out, the cost has no curvature to steer by. An exact solver goes to zeros first."""
+        if state.iteration or self._optimum or not state.weights.any():
+            return None
+        if isinstance(self.optimizer, Perceptron) or not self.objective.convex:
+            return None
+        zeros = np.zeros_like(state.weights)
+        point = self.objective.evaluate(zeros)
+        return state.moved(zeros, point) if state.cost > _FAR * point.cost else None
 
     def _judged(self, state: State) -> State:
         if self._optimum and self._has_arrived(state):

@@ -16,7 +16,8 @@ from engine.learners.objectives import LinearObjective
 from engine.progress import checkpoint
 
 BEYOND_DOUBT = 9.0
-_FLAT = 1e-12
+_NEARLY_FLAT, _FLAT = 1e-9, 1e-19
+_CELLS_AT_ONCE = 2_000_000
 _TOLERANCE = 1e-6
 _MARGINS_A_ROUND = 300
 
@@ -52,7 +53,21 @@ def free_directions(objective: LinearObjective, weights: Floats) -> Floats | Non
     if len(independent_lines(gram)) == len(gram):
         return None
     spreads, directions = np.linalg.eigh(gram)
-    free: Floats = directions[:, spreads < _FLAT]
+    return _truly_flat(objective, np.flatnonzero(doubted), directions[:, spreads < _NEARLY_FLAT])
+
+
+def _truly_flat(objective: LinearObjective, places: Integers, directions: Floats) -> Floats | None:
+    """Measure the margins themselves, as their squares keep only half the digits.
+
+    Beside one huge value the other rows' differences are tiny, but they still pin its weight.
+    """
+    gram = np.zeros((directions.shape[1],) * 2)
+    for some in np.array_split(places, 1 + len(places) * objective.size // _CELLS_AT_ONCE):
+        checkpoint()
+        margins = objective.margin_lines(some).dot(directions)
+        gram += margins.T.dot(margins)
+    spreads, mixtures = np.linalg.eigh(gram / objective.row_count)
+    free: Floats = directions.dot(mixtures[:, spreads < _FLAT])
     return free if free.size else None
 
 

@@ -82,7 +82,7 @@ class SoftmaxObjective(LinearObjective):
         lines = np.zeros((len(rows), self.class_count, self.design.width))
         lines[each, self.targets[rows]] += terms
         lines[each, rivals] -= terms
-        return lines.reshape(len(rows), -1)
+        return lines.reshape(len(rows), self.size)
 
     def margin_gram(self, counted: Mask) -> Floats:
         classes, width = self.class_count, self.design.width

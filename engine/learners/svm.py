@@ -30,7 +30,8 @@ class InteriorPoint(Optimizer):
         design, targets, count = objective.design, objective.targets, objective.row_count
         assert objective.l2 is not None
         stiffness = objective.l2 * count
-        inside: Floats = state.notes["inside"] if state.notes else self._first_guess(state.weights)
+        begun = "inside" in state.notes
+        inside: Floats = state.notes["inside"] if begun else self._first_guess(state.weights)
         duals, slacks = inside[:2], inside[2:]  # (α, β) and (s, ξ)
         products, ratios = duals * slacks, slacks / duals
         influence = 1 / (ratios[0] + ratios[1])
@@ -58,7 +59,9 @@ class InteriorPoint(Optimizer):
         _change, probe, length = newton(-slacks)
         mean, second_order = float(products.sum()) / (2 * count), probe[:2] * probe[2:]
         reached = max(0.0, 1 - length + length**2 * float(second_order.sum()) / (2 * count * mean))
-        change, move, length = newton((mean * reached**3 - second_order) / duals - slacks)
+        # That aim can circle for ever. After a setback, only halve μ, which evens the products out.
+        aim = mean / 2 if state.notes.get("setback") else mean * reached**3 - second_order
+        change, move, length = newton(aim / duals - slacks)
 
         weights, inside = state.weights + length * change, inside + length * move
         point = objective.evaluate(weights)
@@ -76,6 +79,7 @@ class InteriorPoint(Optimizer):
             change=length * change,
             length=length,
             gap=gap,
+            setback=gap > state.notes.get("gap", np.inf),
             unbalanced=unbalanced,
             inside=inside,
         )

@@ -15,7 +15,7 @@ from engine.arrays import Floats
 from engine.language import N_
 from engine.optimize.cholesky import factorise, solve
 from engine.optimize.curvature import LineSearcher, Newton, corrected, remembered
-from engine.optimize.line_search import backtrack
+from engine.optimize.line_search import Found, backtrack, strong_wolfe
 from engine.optimize.objective import Objective, Options, State, Status
 from engine.optimize.proximal import lasso_minimum
 from engine.progress import checkpoint
@@ -23,6 +23,7 @@ from engine.progress import checkpoint
 SLOW = 0.2
 """Progress is slow when a step leaves this share of the Newton decrement."""
 MEMORY = 20
+OLDEST_HESSIAN = 100
 MOST_SAMPLE_STEPS = 40
 CURVES_UPWARD = 1e-8
 """More damping than this means that the cost curves downwards somewhere: no minimum."""
@@ -58,17 +59,19 @@ class Auto(Newton):
             direction, decrement, notes = self._stale_direction(state)
             slow = not 0 <= decrement <= SLOW * previous or state.notes.get("length", 1) < 1
             nearly_there = decrement < 1e-13 * state.cost
-            fresh = slow and (notes["age"] >= self.objective.hessian_price or nearly_there)
+            paid_for = notes["age"] >= min(self.objective.hessian_price, OLDEST_HESSIAN)
+            fresh = slow and (paid_for or nearly_there)
         if fresh:
             direction, decrement, notes = self._fresh_direction(state)
 
         found = backtrack(self.objective, state, direction, decrement, self.always_fresh)
         if not found:
             return self.downhill(state)
-        status = Status.MOVING
+        status, further = Status.MOVING, self._further(state, direction, decrement, found)
+        found = further or found
         if found.point.cost < self.objective.vanishing_cost:
             status = Status.ARRIVED
-        elif self._is_last_step(state.cost, decrement, previous, fresh):
+        elif not further and self._is_last_step(state.cost, decrement, previous, fresh):
             status = (
                 Status.ARRIVED
                 if notes["damping"] < CURVES_UPWARD or self.objective.convex
@@ -77,6 +80,19 @@ class Auto(Newton):
         if self.always_fresh:
             notes = {"next_hessian": found.point.hessian}
         return self.advanced(state, direction, found, status, decrement=decrement, **notes)
+
+    def _further(
+        self, state: State, direction: Floats, decrement: float, found: Found
+    ) -> Found | None:
+        """A step that leaves most of its slope was cut short by curvature that soon fades, as
+        one huge value's does. The decrement then understates what is left, so search on."""
+        if self.objective.l1 is not None or not self.objective.convex or found.length < 1:
+            return None
+        if decrement < 1e-14 * state.cost or -found.point.gradient.dot(direction) < decrement / 2:
+            return None
+        further = strong_wolfe(self.objective, state, direction, 4.0, flatness=0.1)
+        gain = found.point.cost - further.point.cost if further else 0
+        return further if gain > 1e-14 * state.cost else None
 
     def _is_last_step(self, cost: float, decrement: float, previous: float, fresh: bool) -> bool:
         """The decrement gᵀH⁻¹g is twice the cost still to lose before this step is taken."""
