@@ -8,6 +8,7 @@ from msgspec import UNSET, UnsetType
 
 from engine.arrays import Floats
 from engine.fit import Scored
+from engine.learners.losses import LogLoss
 
 Figure = float | UnsetType
 """Unset where it is undefined, as precision is when a class is never predicted."""
@@ -87,9 +88,17 @@ def _averaged(rates: list[Rates]) -> dict[str, Figure]:
     }
 
 
-def log_loss(scored: Scored) -> float:
-    own = scored.figures[scored.labels, np.arange(len(scored.labels))]
-    return -float(np.log(np.maximum(own, 1e-300)).mean())
+def log_loss(scored: Scored) -> Figure:
+    """From the scores, as the probability of a confident mistake rounds to zero."""
+    odds, labels = scored.model.scorer.log_odds(scored.scores), scored.labels
+    with np.errstate(all="ignore"):
+        if odds.ndim == 1:
+            losses = LogLoss()(odds, 2.0 * labels - 1).losses
+        else:
+            odds = odds - odds.max(axis=0)
+            losses = np.log(np.exp(odds).sum(axis=0)) - odds[labels, np.arange(len(labels))]
+        mean = float(losses.mean())
+    return mean if np.isfinite(mean) else UNSET
 
 
 def _ranked(scored: Scored, place: int) -> tuple[Floats, Floats]:

@@ -24,6 +24,10 @@ class Scorer(msgspec.Struct, frozen=True, dict=True, tag_field="type"):
         """Of shape (classes, rows), if the model is probabilistic."""
         raise NotImplementedError
 
+    def log_odds(self, scores: Floats) -> Floats:
+        """What the probabilities are the sigmoid or the softmax of."""
+        return scores
+
     @property
     def probabilistic(self) -> bool:
         raise NotImplementedError

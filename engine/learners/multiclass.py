@@ -112,9 +112,11 @@ class LinearScorer(Scorer, frozen=True, tag="linear"):
         return votes, leads
 
     def probabilities(self, scores: Floats) -> Floats:
-        if self.scheme == "ovr":  # Each class's g(z), scaled to sum to 1.
-            return softmax(-np.logaddexp(0, -scores))
-        return chances(scores)
+        return chances(self.log_odds(scores))
+
+    def log_odds(self, scores: Floats) -> Floats:
+        """One-vs-rest scales each class's g(z) so that they sum to 1."""
+        return -np.logaddexp(0, -scores) if self.scheme == "ovr" else scores
 
     def fits(self, width: int, class_count: int) -> bool:
         return (
