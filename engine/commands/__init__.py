@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from engine.commands import actions
-from engine.commands.parser import parse
+from engine.commands.parser import parse, settings_in
 from engine.commands.terminal import advice, progress_bar, say
 from engine.finding import Refusal
 from engine.language import _
@@ -26,7 +26,7 @@ def run(arguments: Sequence[str]) -> int:
             getattr(actions, options.command)(options)
         sys.stdout.flush()
     except Refusal as refusal:
-        say(f"boundarylab: {advice(refusal.finding)}", to=sys.stderr)
+        say(f"boundarylab: {advice(refusal.finding, settings_in(options))}", to=sys.stderr)
         return REFUSED
     except MemoryError:
         say(

@@ -17,13 +17,16 @@ from engine.data.reading import read_cells, read_table, reading_line
 from engine.data.selection import select
 from engine.data.table import Table
 from engine.diagnostics import findings
+from engine.diagnostics.columns import about_columns
+from engine.diagnostics.rows import about_rows
+from engine.exports.command_line import WITHOUT_AN_OPTION
 from engine.exports.python import python_scorer
 from engine.exports.tables import write_predictions, write_trace
 from engine.files import refuse_overwriting, replacing, write_file
-from engine.finding import Finding
+from engine.finding import Finding, Refusal
 from engine.fit import Fit
 from engine.inference import infer
-from engine.language import _, ngettext
+from engine.language import N_, _, ngettext
 from engine.learners.catalog import check
 from engine.metrics import Metrics, measure
 from engine.model_file import ModelFile, as_json, describe, load_model, save_model
@@ -36,6 +39,8 @@ from engine.scoring import score_labelled
 def fit(options: Namespace) -> None:
     for output in (options.output, options.trace):
         refuse_overwriting(output, options.data)
+    if options.output and options.output == options.trace:
+        raise Refusal(N_("The model and the trace need a file each."), setting="trace")
     recipe = _recipe(options)
     table = read_table(options.data, recipe)
     selection = select(table, recipe)
@@ -58,7 +63,7 @@ def fit(options: Namespace) -> None:
     if document.metrics.test is not UNSET:
         measured[_("test")] = document.metrics.test
     _show_metrics(measured, document.classes)
-    _show_findings(findings(result))
+    _show_findings(findings(result), recipe)
 
 
 def _recipe(options: Namespace) -> Recipe:
@@ -68,6 +73,9 @@ def _recipe(options: Namespace) -> Recipe:
         recipe = recipe.reset("classes", "positive", "features", "class_order")
     if "classes" in given:
         recipe = recipe.reset("positive")
+    for rivals in (("train_where", "test_fraction"), ("start", "poor_guess")):
+        if given.keys() & rivals:
+            recipe = recipe.reset(*rivals)
     return (recipe.reset("rate_changes") if "rate" in given else recipe).changed(**given)
 
 
@@ -85,7 +93,7 @@ def predict(options: Namespace) -> None:
     cells = read_cells(options.data, document.reading(_recipe(options)), like=document.expected)
     with replacing(options.output) if options.output else nullcontext(sys.stdout.buffer) as file:
         write_predictions(file, document.model, table, prediction, cells)
-    _show_findings(document.relevant(table.findings), sys.stderr)
+    _show_findings(document.relevant(table.findings), _recipe(options), sys.stderr)
     if count := len(prediction.notes):
         template = ngettext(
             "{count:,} row could not be scored. Its note says why.",
@@ -102,7 +110,7 @@ def evaluate(options: Namespace) -> None:
         write_file(options.output, as_json(metrics))
     say(f"{table.name}: {reading_line(table)}", wording.scored_rows(metrics.rows, table.row_count))
     _show_metrics({table.name: metrics}, document.classes)
-    _show_findings(document.relevant(table.findings))
+    _show_findings(document.relevant(table.findings), _recipe(options))
 
 
 def compare(options: Namespace) -> None:
@@ -110,6 +118,10 @@ def compare(options: Namespace) -> None:
     recipe = _recipe(options)
     table = read_table(options.data, recipe)
     selection = select(table, recipe)
+    # What even the least demanding model refuses or finds is about the data, and holds for all.
+    plainest = Run(table, recipe.changed(model="naive-bayes"), preparation=Preparation(selection))
+    about_data = [*about_columns(plainest), *about_rows(plainest)]
+    del plainest
     [standings] = deque(
         cross_validate(selection, recipe, every_model(recipe), options.folds), maxlen=1
     )
@@ -139,11 +151,13 @@ def compare(options: Namespace) -> None:
     ]
     show(wording.Grid(_("Model"), ["", _("accuracy"), _("spread")], rows))
     say(*(f"  {each.changes['model']}: {each.reason}" for each in standings if each.reason))
+    _show_findings(about_data, recipe)
 
 
 def export(options: Namespace) -> None:
     refuse_overwriting(options.output, options.model_file)
-    write_file(options.output, python_scorer(load_model(options.model_file).model))
+    document = load_model(options.model_file)
+    write_file(options.output, python_scorer(document.model, document.recipe.missing_marks))
 
 
 def _show_metrics(measured: dict[str, Metrics], classes: tuple[str, ...]) -> None:
@@ -153,6 +167,7 @@ def _show_metrics(measured: dict[str, Metrics], classes: tuple[str, ...]) -> Non
         show(grid._replace(title=f"{grid.title} ({grid.headings[0]})"))
 
 
-def _show_findings(found: Iterable[Finding], to: TextIO | None = None) -> None:
-    if lines := [f"  {'!' if finding.serious else '-'} {advice(finding)}" for finding in found]:
+def _show_findings(found: Iterable[Finding], recipe: Recipe, to: TextIO | None = None) -> None:
+    given = recipe.differences(DEFAULTS).keys() - WITHOUT_AN_OPTION
+    if lines := [f"  {'!' if each.serious else '-'} {advice(each, given)}" for each in found]:
         say("", _("Findings"), *lines, to=to)

@@ -4,13 +4,14 @@ import re
 import sys
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
 from engine.exports.command_line import options_for, shell_line
 from engine.finding import Finding
 from engine.language import _
+from engine.learners.catalog import CHOICES
 from engine.progress import watched_by
 from engine.recipe import SETTINGS
 from engine.wording import Grid
@@ -51,18 +52,22 @@ def _width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
 
 
-def advice(finding: Finding) -> str:
-    """The message, and the options that answer it."""
+def advice(finding: Finding, given: Collection[str] = ()) -> str:
+    """The message, and what to change in the given options to answer it."""
     parts = [finding.message]
     for label, changes in finding.remedies:
-        if words := options_for(changes):
-            parts.append(f"[{label}: {shell_line(words)}]")
-        elif name := next(iter(changes), None):
-            parts.append(
-                _("[{remedy}: leave out {option}]").format(
-                    remedy=label, option=SETTINGS[name].option
-                )
-            )
+        defaults = [name for name, value in changes.items() if value == SETTINGS[name].default]
+        words, spare = options_for(changes), []
+        for name in filter(given.__contains__, defaults):
+            if name in CHOICES and changes[name]:  # Its name says more than its absence.
+                words += [SETTINGS[name].option, changes[name]]
+            else:
+                spare.append(SETTINGS[name].option)
+        steps = [shell_line(words)] if words else []
+        if spare:
+            steps.append(_("leave out {options}").format(options=" ".join(spare)))
+        if steps:
+            parts.append(f"[{label}: {', '.join(steps)}]")
     if finding.setting:
         option = (
             SETTINGS[finding.setting].option

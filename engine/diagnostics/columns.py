@@ -8,12 +8,14 @@ from engine.arrays import Integers
 from engine.data.encoder import CategoryInput
 from engine.data.guessing import looks_like_codes, split_rule
 from engine.data.table import Column
+from engine.diagnostics.rows import row_numbers
 from engine.finding import Finding, Phrase, Remedy
-from engine.language import N_
+from engine.language import N_, Nn_
 from engine.run import Run
 
 _FIRST_LOOK = 2000
 _ROWS_A_CLASS = 5
+_ENOUGH_VALUES, _EXTREME = 10, 10_000
 
 
 def about_columns(run: Run) -> Iterator[Finding]:
@@ -59,6 +61,8 @@ def about_columns(run: Run) -> Iterator[Finding]:
                     N_("Make it a category"), {"categorical": (*recipe.categorical, column.name)}
                 ),
             )
+        if not isinstance(source, CategoryInput):
+            yield from _extreme_value(column, run)
         if len(names) > 1 and _gives_away(column, isinstance(source, CategoryInput), run):
             yield Finding(
                 "gives-target-away",
@@ -86,6 +90,38 @@ def _merged(source: CategoryInput) -> Iterator[Finding]:
                 "into": list({*source.merged.values()}),
             },
             Remedy(N_("Keep every level"), {"merge_rare": 0}),
+        )
+
+
+def _extreme_value(column: Column, run: Run) -> Iterator[Finding]:
+    """A code such as 99999999 swamps the mean and the deviation, and so hides the real values."""
+    rows, values = run.selection.train_rows, column.values[run.selection.train]
+    some = np.unique(values[:: 1 + len(values) // _FIRST_LOOK])
+    some = some[~np.isnan(some)]
+    if len(some) < _ENOUGH_VALUES or column.kind != "number":
+        return
+    low, high = some[len(some) // 10], some[-1 - len(some) // 10]
+    lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
+    if max(highest - high, low - lowest) > _EXTREME * (high - low):
+        places = rows[values == (highest if highest - high > low - lowest else lowest)]
+        value = column.text(int(places[0]))
+        yield Finding(
+            "extreme-value",
+            Nn_(
+                "{name} is {value} in row {rows}, far beyond its usual {low:.4g} to {high:.4g}. "
+                "That can swamp every other row. It may be a code for a missing value.",
+                "{name} is {value} in rows {rows}, far beyond its usual {low:.4g} to {high:.4g}. "
+                "That can swamp every other row. It may be a code for a missing value.",
+            ),
+            {
+                "name": [column.name],
+                "value": value,
+                "count": len(places),
+                "rows": row_numbers(places),
+                "low": float(low),
+                "high": float(high),
+            },
+            Remedy(N_("Read it as missing"), {"missing_marks": (*run.recipe.missing_marks, value)}),
         )
 
 

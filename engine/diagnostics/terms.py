@@ -129,5 +129,5 @@ def _regularised(run: Run, learner: GenerativeLearner) -> Iterator[Finding]:
                 "overconfident."
             ),
             {"classes": classes, "columns": columns_of(terms[place] for place in places)},
-            Remedy(N_("Share one covariance"), {"model": "lda"}),
+            None if None in flat else Remedy(N_("Share one covariance"), {"model": "lda"}),
         )
