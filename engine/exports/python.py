@@ -1,6 +1,7 @@
 """A scoring function that needs only Python: a fixed program, with the model as a plain literal."""
 
 import pprint
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -15,8 +16,9 @@ from resources import FOLDER
 _PLACE = "MODEL: dict[str, Any] = {}"
 
 
-def python_scorer(model: Model) -> str:
+def python_scorer(model: Model, missing_marks: Sequence[str] = ()) -> str:
     data = {
+        "missing_marks": list(missing_marks),
         "classes": list(model.classes),
         "figures": model.figure_names,
         "probabilistic": model.scorer.probabilistic,

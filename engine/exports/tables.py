@@ -21,7 +21,7 @@ Chunk = Sequence[Sequence[str]]
 """Some rows, as one sequence of cell texts for each column."""
 
 _CELLS_A_CHUNK = 100_000
-_FORMULA = re.compile(r"\s*[=+\-@](?![\d.,]*(e[+-]?\d+)?%?$)|[\t\r]", re.IGNORECASE)
+_FORMULA = re.compile(r"\s*([=@]|[+-](?![\d.,]*(e[+-]?\d+)?%?$))|[\t\r]", re.IGNORECASE)
 
 
 def as_text(cell: str) -> str:

@@ -43,6 +43,8 @@ def _terms(row: dict[str, Any]) -> list[float]:
     for source in MODEL["inputs"]:
         name = source["column"]
         value = row[name] if name in row else cells[_key(name)]
+        if _key(value) in map(_key, MODEL["missing_marks"]):
+            value = None
         inputs[name] = _level(source, value) if "levels" in source else _number(source, value)
     terms = [1.0]
     for term in MODEL["terms"]:
@@ -63,7 +65,8 @@ def _number(source: dict[str, Any], value: Any) -> Any:
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
-        if source["fill"] == "none":
+        # Digits that cannot be read, as in 1,5 or $3, are no empty cell to fill.
+        if source["fill"] == "none" or any(map(str.isdigit, text)):
             fault = (
                 "empty" if text.lower() in _EMPTY else f"“{text}”, which is not a {source['kind']}"
             )
