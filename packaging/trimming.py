@@ -10,8 +10,15 @@ Entry = tuple[str, str, str]
 
 # Libraries import these optionally, or only for their own tests.
 UNUSED_MODULES = [
+    "PIL._avif",
+    "PIL._imagingcms",
+    "PIL._imagingft",
+    "PIL._webp",
     "PySide6.QtNetwork",
+    "_hashlib",  # With _ssl, it brings OpenSSL. hashlib has built-in algorithms too.
     "_pytest",
+    "_ssl",
+    "attrs",
     "hypothesis",
     "mypy",
     "openpyxl",
