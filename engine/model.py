@@ -43,6 +43,11 @@ class Model(msgspec.Struct, frozen=True):
             return math.inf if self.threshold else -math.inf
         return math.log(self.threshold / (1 - self.threshold))
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether every weight is zero, so that there is no boundary and no error to speak of."""
+        return self.scorer.linear_weights is not None and not self.scorer.linear_weights.any()
+
     def scores(self, design: Design) -> Floats:
         scores: Floats = design.joined(self.scorer.scores)
         return scores

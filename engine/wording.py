@@ -33,10 +33,16 @@ class Grid(NamedTuple):
     rows: list[list[str]]
 
 
-def number(value: float, digits: int = 4) -> str:
+def number(value: float, digits: int = 4, padded: bool = False) -> str:
+    """`padded` keeps trailing zeros, so that a changing number keeps its width."""
     if 10**digits <= abs(value) < 1e9:
         return f"{value:.0f}".replace("-", "−")
-    text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+    text = (
+        format(value + 0.0, f"{'#' * padded}.{digits}g")
+        .replace("e-0", "e-")
+        .replace("e+0", "e")
+        .replace("e+", "e")
+    )
     return text.replace("-", "−").replace("inf", "∞")
 
 

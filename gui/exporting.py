@@ -96,7 +96,12 @@ class Exporting(QObject):
 
     def python(self) -> None:
         path = self._ask(_("Export a Python scoring file"), "_score", {".py": _("Python file")})
-        self._write_fit(path, lambda fit, path: write_file(path, python_scorer(fit.model)))
+        self._write_fit(
+            path,
+            lambda fit, path: write_file(
+                path, python_scorer(fit.model, fit.run.recipe.missing_marks)
+            ),
+        )
 
     def predictions(self) -> None:
         path = self._ask(_("Export predictions"), "-predictions", {".csv": "CSV"})

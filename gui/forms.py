@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QWidget
 
 from engine.data.labels import is_number, number_label
 from engine.finding import Finding
@@ -13,7 +13,7 @@ from engine.language import N_, _
 from engine.recipe import SETTINGS
 from engine.settings import Setting
 from gui.document import Document
-from gui.widgets import Choice, Counter, Slider, described, label, row, tooltip
+from gui.widgets import Choice, Counter, Slider, TextBox, described, label, row, tooltip
 
 LABEL_WIDTH = 92
 
@@ -96,7 +96,7 @@ class TypedField(Field):
 
     def __init__(self, setting: Setting, *before: Any) -> None:
         super().__init__(setting)
-        self.box = described(QLineEdit(), self.name, self.help)
+        self.box = described(TextBox(), self.name, self.help)
         self.box.editingFinished.connect(self._finish)
         self.hold(self.box, *before)
 

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QFrame,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -41,9 +42,8 @@ def described(widget: Widget, name: str, help: str) -> Widget:
 
 def styled(widget: Widget, role: str) -> Widget:
     if widget.property("role") != role:
-        restyle = widget.property("role") is not None
         widget.setProperty("role", role)
-        if restyle:
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().unpolish(widget)
             widget.style().polish(widget)
     return widget
@@ -167,7 +167,23 @@ class Slider(QSlider):
         event.ignore()
 
 
+def _undoes_a_change(event: QEvent, box: QLineEdit | None) -> bool:
+    """Once a value is entered, Ctrl+Z should take back the change and not just its text."""
+    keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+    if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
+        return False
+    return any(map(event.matches, keys)) and not (box and box.isModified())
+
+
+class TextBox(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        return not _undoes_a_change(event, self) and super().event(event)
+
+
 class Counter(QSpinBox):
+    def event(self, event: QEvent) -> bool:
+        return not _undoes_a_change(event, None) and super().event(event)
+
     def __init__(self, name: str, help: str, lowest: int, highest: int, value: int = 0) -> None:
         super().__init__()
         described(self, name, help)
@@ -246,6 +262,7 @@ class Tabs(QWidget):
     ) -> None:
         super().__init__()
         self.bar, self.stack = styled(described(QTabBar(), name, name), role), QStackedWidget()
+        self.stack.setMinimumSize(160, 60)  # Or a page out of sight would set it.
         self.bar.setDrawBase(False)
         self.bar.setExpanding(False)
         self.bar.setUsesScrollButtons(False)

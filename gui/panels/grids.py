@@ -72,6 +72,7 @@ class GridView(QTableView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.horizontalHeader().setSectionsClickable(False)
         self._widths: list[int] = []
+        described(self, _("Results"), _("Ctrl+C copies the table."))
 
     @property
     def grid(self) -> Grid:
@@ -90,9 +91,7 @@ class GridView(QTableView):
             self.cells.beginResetModel()
             self.cells.grid, self._widths = grid, [0] * len(grid.headings)
             self.cells.endResetModel()
-            described(
-                self, grid.title, _("{title}. Ctrl+C copies the table.").format(title=grid.title)
-            )
+            self.setAccessibleName(grid.title)
         # Columns only ever grow, so that they stand still while the numbers change.
         advance = self.fontMetrics().horizontalAdvance
         for place, cells in enumerate(zip(grid.headings, *grid.rows[:100], strict=True)):

@@ -4,7 +4,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
@@ -67,24 +67,23 @@ class Rows(QAbstractTableModel):
         return place if self.order is None else int(self.order[place])
 
     def set(self, table: Table, model: Model | None, selection: Selection | None) -> None:
-        answers: list[int | str] = [_FIGURE, _PREDICTION] if model else []
+        """The columns stay as they are when a model comes or goes, so that typing can go on."""
+        answers: list[int | str] = [_FIGURE, _PREDICTION] if model or self.editable else []
         columns = [*table.names, *answers] if len(table.columns) <= 4 else [*answers, *table.names]
-        columns += [_NOTE] * bool(model)
-        reshaped = (
-            columns != self.columns or not self.table or table.row_count != self.table.row_count
-        )
-        if reshaped:
+        columns += [_NOTE] * bool(answers)
+        added = table.row_count - self.table.row_count if self.table else 0
+        appended = added == 1 and columns == self.columns and self.order is None
+        reshaped = not appended and (columns != self.columns or added)
+        if appended:
+            self.beginInsertRows(NO_PARENT, self.rowCount(), self.rowCount())
+        elif reshaped:
             self.beginResetModel()
-            if not self.table or table.row_count != self.table.row_count:
-                self.order = None
-        self.table, self.model, self.selection, self.columns, self._pages = (
-            table,
-            model,
-            selection,
-            columns,
-            {},
-        )
-        if reshaped:
+            self.order = None if added else self.order
+        self.table, self.model, self.selection = table, model, selection
+        self.columns, self._pages = columns, {}
+        if appended:
+            self.endInsertRows()
+        elif reshaped:
             self.endResetModel()
 
     def reorder(self, order: Integers | None) -> None:
@@ -100,7 +99,8 @@ class Rows(QAbstractTableModel):
                 if model and column == model.target
                 else column
             )
-        assert model
+        if not model:
+            return ""
         if column != _FIGURE:
             return _("prediction") if column == _PREDICTION else "   " + _("note")
         if not model.scorer.probabilistic:
@@ -128,6 +128,8 @@ class Rows(QAbstractTableModel):
                 if role == COLOUR
                 else self._cell(self.table.column(column), self.table_row(place), role == DISPLAY)
             )
+        if not self.model:
+            return None
         if role != COLOUR:
             return self._answer(place, column)
         if column == _NOTE:
@@ -168,7 +170,12 @@ class Rows(QAbstractTableModel):
     def _is_wrong(self, place: int) -> bool:
         prediction, within = self._predicted(place)
         label = self.selection.labels[self.table_row(place)] if self.selection else -1
-        return bool(label >= 0 and prediction.classes[within] not in (label, -1))
+        return bool(
+            label >= 0
+            and prediction.classes[within] not in (label, -1)
+            and self.model
+            and not self.model.is_blank
+        )
 
     def _answer(self, place: int, column: int) -> str:
         assert self.model
@@ -301,6 +308,21 @@ class RowsView(QTableView):
         self.verticalHeader().setFixedWidth(advance("0" * len(str(table.row_count))) + 16)
         self.viewport().update()
 
+    def moveCursor(
+        self, action: QAbstractItemView.CursorAction, keys: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Tab goes from one cell that can be typed in to the next."""
+        is_tab = action == QAbstractItemView.CursorAction.MoveNext
+        if not (is_tab and self.rows.editable and self.currentIndex().isValid()):
+            return super().moveCursor(action, keys)
+        row, column = self.currentIndex().row(), self.currentIndex().column()
+        typed = [place for place, each in enumerate(self.rows.columns) if isinstance(each, str)]
+        return (
+            self.rows.index(row, column + 1)
+            if column + 1 in typed
+            else self.rows.index(row + 1, typed[0])
+        )
+
     def show_only(self, rows: Integers | None) -> None:
         self._among = rows
         self._sort()
@@ -308,6 +330,8 @@ class RowsView(QTableView):
     def sort_by(self, section: int) -> None:
         """Upwards, then downwards, then back to the file's order."""
         column = self.rows.columns[section]
+        if not self.rows.heading(column):
+            return
         self.header.mark = {(column, False): (column, True), (column, True): None}.get(
             self.header.mark or ("", False), (column, False)
         )
@@ -315,7 +339,12 @@ class RowsView(QTableView):
 
     def _sort(self) -> None:
         table, model, among, mark = self.rows.table, self.rows.model, self._among, self.header.mark
-        if not table or not mark or mark[0] not in self.rows.columns:
+        if (
+            not table
+            or not mark
+            or mark[0] not in self.rows.columns
+            or not self.rows.heading(mark[0])
+        ):
             self._lane.cancel()
             self._reorder(among)
             return

@@ -48,6 +48,12 @@ class TablePanel(View):
 
     def present(self, scene: Scene, _result: None) -> None:
         fit, current = scene.fit, self.view.currentIndex()
+        if (
+            self.document.workspace
+            and scene.workspace.table is not self.document.workspace.table
+            and not scene.moving
+        ):
+            return  # An edit is already on show, and its own scene is on the way.
         self.view.show_table(
             scene.workspace.table, fit.model if fit else None, fit.run.selection if fit else None
         )
@@ -68,6 +74,8 @@ class TablePanel(View):
             except Refusal as refusal:
                 self.document.refused.emit(refusal.finding)
             else:
+                if table.row_count > workspace.table.row_count:  # The next key belongs to this row.
+                    self.view.show_table(table)
                 self.document.apply(workspace.edited(table), _("Edit a cell"))
 
     def _delete(self) -> None:

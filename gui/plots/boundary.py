@@ -25,7 +25,7 @@ from gui.plots.legend import Key, class_keys
 from gui.plots.points import Points, marker_size
 from gui.plots.view import PlotView
 from gui.theme import theme
-from gui.widgets import Choice, Line, card, described, holder, label, row
+from gui.widgets import Choice, Line, card, described, holder, label, row, styled
 
 _MOST_HIGHLIGHTS, _MOST_GENERATED = 2000, 5000
 
@@ -148,7 +148,10 @@ class BoundaryView(PlotView):
             return []
         lines = [
             (surface.contours, pen(colours.faint, 1, DASHED)),
-            (drawing.goal, pen(colours.text, 1.5, DOTTED, 0.55)),
+            (
+                drawing.goal,
+                pen(colours.text, 1.5, DOTTED, 0.55 if len(drawing.plane.classes) < 5 else 0.25),
+            ),
         ]
         lines.append((drawing.truth, pen(colours.warning, 1.5, DASHED)))
         lines += [
@@ -238,40 +241,34 @@ class BoundaryView(PlotView):
 
     def _describe(self, scene: Scene, drawing: Drawing) -> None:
         if not (fit := scene.fit):
-            self.formula.say("")
+            self.formula.say(_("Add points of two classes to see a boundary."))
             self.accuracy.say("")
-            self.plot.say(_("Add points of two classes to see a boundary."))
             return
-        model, text = fit.model, ""
-        self.formula.say(wording.formula(model), wording.formula(model, 60))
-        if fit.run.kind.generative:
-            self.formula.say(
-                _("log-likelihood {value} · {formula}").format(
-                    value=wording.number(log_likelihood(fit), 6), formula=wording.formula(model)
-                )
-            )
-        if fit.test:
-            text = _("{train} training · {test} test").format(
-                train=wording.percent(fit.train.accuracy), test=wording.percent(fit.test.accuracy)
-            )
-        elif not drawing.is_blank:
-            text = _("{share} of training rows").format(share=wording.percent(fit.train.accuracy))
-        self.accuracy.say("" if drawing.is_blank else text)
-        self.accuracy.setMinimumWidth(
-            max(self.accuracy.fontMetrics().horizontalAdvance(text) + 4, 0)
+        model, accuracy = fit.model, wording.percent(fit.train.accuracy)
+        formula, verdict = (
+            wording.formula(model),
+            _("{share} of training rows").format(share=accuracy),
         )
-        if drawing.is_blank and model.scorer.probabilistic:
-            self.plot.say(
-                _(
+        if drawing.is_blank:
+            blank = _("At θ = 0 there is no boundary: every score is 0. Press Step.")
+            if model.scorer.probabilistic:
+                blank = _(
                     "At θ = 0 there is no boundary: every probability is {chance}. Press Step."
-                ).format(chance=wording.number(1 / len(model.classes), 2))
+                )
+            formula, verdict = blank.format(chance=wording.number(1 / len(model.classes), 2)), ""
+        elif fit.test:
+            verdict = _("{train} training · {test} test").format(
+                train=accuracy, test=wording.percent(fit.test.accuracy)
             )
-        else:
-            self.plot.say(
-                _("At θ = 0 there is no boundary: every score is 0. Press Step.")
-                if drawing.is_blank
-                else ""
+        if fit.run.kind.generative:
+            formula = _("log-likelihood {value} · {formula}").format(
+                value=wording.number(log_likelihood(fit), 6), formula=formula
             )
+        styled(self.formula, "prompt" if drawing.is_blank else "").say(
+            formula, wording.formula(model, 60)
+        )
+        self.accuracy.say(verdict)
+        self.accuracy.setMinimumWidth(self.accuracy.fontMetrics().horizontalAdvance(verdict) + 4)
 
     def _offer_options(self, fit: Fit | None, plane: Plane) -> None:
         names = [each.column for each in fit.model.encoder.inputs] if fit else []

@@ -107,7 +107,9 @@ class CostView(PlotView):
             fit.run.learner.optimizer is not None,
             _("0-1 loss") if counts_errors(fit) else _("cost J"),
         )
-        self.value.say(f"{name if counts_errors(fit) else 'J'} = {number(cost_now(fit), 5)}")
+        self.value.say(
+            f"{name if counts_errors(fit) else 'J'} = {number(cost_now(fit), 5, padded=True)}"
+        )
         self.measure.setVisible(bool(scene.pinned))
         self.log.setVisible(steps)
         self.plot.say(
@@ -124,7 +126,7 @@ class CostView(PlotView):
         self.plot.frame((left, right, bottom, top))
 
         lines = (
-            [(np.array([[left, right], [costs.best] * 2]), pen(colours.muted, 1, DOTTED))]
+            [(np.array([[left, right], [costs.best] * 2]), pen(colours.text, 1.3, DOTTED, 0.55))]
             if costs.best is not None
             else []
         )

@@ -42,7 +42,6 @@ class Drawing:
     shading: Any = None
     surface: Surface | None = None
     is_blank: bool = False
-    """Whether every weight is zero, so that there is no boundary and no error to speak of."""
     wrong: Integers = field(default_factory=lambda: _NONE)
     supporting: Integers = field(default_factory=lambda: _NONE)
     corrected: Integers = field(default_factory=lambda: _NONE)
@@ -93,8 +92,7 @@ class Draughtsman:
         )
         drawing.shading = _shading(surface, viewport)
         drawing.bells = bells(model, plane)
-        lines = model.scorer.linear_weights
-        drawing.is_blank = lines is not None and not lines.any()
+        drawing.is_blank = model.is_blank
         wrong = np.concatenate([scored.predicted != scored.labels for scored in fit.both()])
         if not drawing.is_blank and len(wrong) == len(plane.x):
             drawing.wrong = np.flatnonzero(wrong)

@@ -64,7 +64,11 @@ class SweepView(View):
             self.start,
             self._draw,
         )
-        self.apply = button("", _("Use the value with the lowest validation error."), self._apply)
+        self.apply = button(
+            _("Use the best value"),
+            _("Use the value with the lowest validation error."),
+            self._apply,
+        )
         self.verdict = Line("muted")
         self.errors = _Chart(
             document, _("Sweep: error"), _("Training and validation error for each value.")
