@@ -98,6 +98,13 @@ class Lane(QObject):
             )
         except Exception as error:
             self._delivery.emit(partial(sys.excepthook, type(error), error, error.__traceback__))
+            if job.refused:  # Whoever is waiting for this job must not wait for ever.
+                tell(
+                    job.refused,
+                    Refusal(
+                        N_("An unexpected error stopped this work. Your table is safe.")
+                    ).finding,
+                )
         finally:
             self._delivery.emit(partial(self._finished, job))
 

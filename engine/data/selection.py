@@ -66,6 +66,10 @@ def choose_target(table: Table, recipe: Recipe) -> Column:
 
 
 def select(table: Table, recipe: Recipe) -> Selection:
+    if not table.row_count:
+        raise Refusal(
+            N_("The table has no rows yet. Type them in below; Tab moves to the next cell.")
+        )
     if recipe.train_where and recipe.test_fraction:
         raise Refusal(
             N_("Choose the test rows by a rule or at random, not both."), setting="test_fraction"

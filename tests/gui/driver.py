@@ -48,7 +48,7 @@ class Driver:
     def wait_for(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not condition():
-            assert time.monotonic() < deadline, "The window never got there."
+            assert time.monotonic() < deadline, [lane.jobs for lane in self.document.workers.lanes]
             spin()
 
     def settle(self):

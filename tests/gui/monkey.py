@@ -42,10 +42,10 @@ class Monkey:
         self.app = launch()
         self.tables = sorted([*SAMPLES.glob("*.csv"), *INPUTS.glob("*.csv")])
         self.log = []
-        self.weights = {
-            self.drop: 4, self.key: 20, self.menu: 5, self.button: 16, self.choice: 18, self.type: 10,
-            self.slide: 6, self.tab: 10, self.plot: 12, self.cell: 8, self.relaunch: 0.2,
-        }  # fmt: skip
+        often = dict.fromkeys([self.key, self.button, self.choice], 18)
+        sometimes = dict.fromkeys([self.type, self.tab, self.plot, self.cell], 10)
+        self.weights = {**often, **sometimes, self.drop: 4, self.menu: 5, self.slide: 6}
+        self.weights[self.relaunch] = 0.2
 
     def act(self, count):
         for _action in range(count):
@@ -71,6 +71,7 @@ class Monkey:
     def check(self):
         """At rest, the screen must show the workspace and nothing older."""
         app = self.app
+        app.wait_for(lambda: app.controller.playback.running or not app.document.is_working)
         app.controller.playback.pause()
         for lane in (app.document.workers.studies, app.document.workers.landscape):
             lane.cancel()
@@ -241,10 +242,9 @@ def main(count, seed):
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
         if done % 500 == 0:
+            threads = threading.active_count()
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-            print(
-                f"{done} actions, {len(errors)} errors, {threading.active_count()} threads, peak {peak} MB"
-            )
+            print(f"{done} actions, {len(errors)} errors, {threads} threads, peak {peak} MB")
     monkey.app.quit()
     return 1 if errors else 0
 
