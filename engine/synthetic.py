@@ -99,12 +99,12 @@ def _study(random: Generator, size: int, noise: float) -> Columns:
 
 
 def _dose_odds(dose: Floats, _height: Floats, noise: float) -> Floats:
-    odds: Floats = (2.2 - abs(dose - 5)) * 1.6 / noise
+    odds: Floats = (3.2 - abs(dose - 4.6)) * 1.5 / noise
     return odds
 
 
 def _doses(random: Generator, size: int, noise: float) -> Columns:
-    """Too little fails, and so does too much. One sigmoid can follow only one of the two edges."""
+    """Too little fails, and so does too much. A sigmoid can follow one edge, or stay level."""
     dose = np.sort(random.uniform(0, 10, size))
     cured = random.random(size) < sigmoid(_dose_odds(dose, dose, noise))
     return {"dose": dose.round(2), "result": np.where(cured, "cured", "not cured")}
@@ -167,7 +167,7 @@ SOURCES = {
     "exams.csv": Source(_exams, 6, 120, ("exam 1", "exam 2"), _exam_odds),
     "ring.csv": Source(_ring, 7, 160, ("test 1", "test 2"), _ring_odds),
     "study.csv": Source(_study, 8, 46, ("hours",), _study_odds),
-    "doses.csv": Source(_doses, 0, 60, ("dose",), _dose_odds),
+    "doses.csv": Source(_doses, 18, 80, ("dose",), _dose_odds),
     "creatures.csv": Source(_creatures, 1, 200),
     "symptoms.csv": Source(_symptoms, 0, 200),
     "blobs.csv": Source(_blobs, 0, 150, ("x1", "x2"), _blob_odds),
