@@ -3,7 +3,17 @@
 import os
 import sys
 
-COMMANDS = {"fit", "predict", "evaluate", "compare", "export", "-h", "--help", "--version"}
+COMMANDS = {
+    "fit",
+    "predict",
+    "evaluate",
+    "compare",
+    "export",
+    "lessons",
+    "-h",
+    "--help",
+    "--version",
+}
 
 
 def main() -> int:

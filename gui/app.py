@@ -10,7 +10,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from engine import __version__
+from engine.finding import Refusal
 from engine.language import _
+from engine.lessons.lesson import find_lesson, read_lesson
 from gui.theme import theme
 from gui.window import Window
 from resources import FOLDER
@@ -28,11 +30,23 @@ def prepare(application: QApplication) -> None:
     sys.setswitchinterval(0.001)  # A busy worker hands the interpreter back within a millisecond.
 
 
+def _lesson_file(name: str) -> Path:
+    try:
+        read_lesson(path := find_lesson(name))
+    except Refusal as refusal:
+        raise argparse.ArgumentTypeError(str(refusal)) from refusal
+    return path
+
+
 def run(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
-        prog="boundarylab", add_help=False, usage=_("%(prog)s [FILE], or see %(prog)s --help")
+        prog="boundarylab",
+        add_help=False,
+        usage=_("%(prog)s [FILE | --lesson NAME], or see %(prog)s --help"),
     )
-    parser.add_argument("file", nargs="?", type=Path)
+    subject = parser.add_mutually_exclusive_group()
+    subject.add_argument("file", nargs="?", type=Path)
+    subject.add_argument("--lesson", type=_lesson_file)
     options = parser.parse_args(arguments)
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -47,7 +61,9 @@ def run(arguments: Sequence[str]) -> int:
         # Collecting Qt objects on a worker's thread would crash, so it is done on this one.
         kept.append(GarbageCollector())
         controller = window.controller
-        if options.file:
+        if options.lesson:
+            controller.teaching.open(options.lesson, then=controller.saving.offer_recovery)
+        elif options.file:
             controller.opening.open(options.file, then=controller.saving.offer_recovery)
         else:
             controller.saving.offer_recovery()

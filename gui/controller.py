@@ -23,6 +23,7 @@ from gui.panels.notice import remedies
 from gui.panels.status import Status
 from gui.playback import Playback
 from gui.saving import Saving
+from gui.teaching import Teaching
 from gui.window import Window
 from gui.workbench import Workbench
 from gui.worker import Job
@@ -41,6 +42,7 @@ class Controller(QObject):
         self.status = Status(self.document.workers)
         window.top.addWidget(self.status, 1)
         self.saving, self.opening, self.exporting = Saving(self), Opening(self), Exporting(self)
+        self.teaching = Teaching(self)
         self.menus = Menus(self)
         self._warned_of: Finding | None = None
 
@@ -169,5 +171,6 @@ class Controller(QObject):
         self.playback.pause()
         self.document.workers.close()
         self.saving.forget_recovery()
+        self.teaching.close()
         self.workbench.remember_layout()
         return True

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from engine.language import _
+from engine.lessons.lesson import shipped, shipped_lessons
 from engine.run import THE_END
 from engine.samples import samples
 from gui.help import show_about
@@ -29,7 +30,15 @@ class Menus(QObject):
         self._need_table: list[QAction] = []
         self._need_fit: list[QAction] = []
         self._need_steps: list[QAction] = []
-        for fill in (self._file, self._edit, self._samples, self._run, self._export, self._view):
+        for fill in (
+            self._file,
+            self._edit,
+            self._samples,
+            self._lessons,
+            self._run,
+            self._export,
+            self._view,
+        ):
             fill()
         self._add("help", "about", _("About Boundary Lab"), partial(show_about, controller.window))
         controller.document.shown.connect(self._enable)
@@ -105,6 +114,16 @@ class Menus(QObject):
                 partial(self._controller.opening.open_sample, sample),
             )
             action.setToolTip(tooltip(f"{_(sample.about)} {_(sample.credit)}"))
+
+    def _lessons(self) -> None:
+        controller, menu = self._controller, self._menus["lessons"]
+        menu.setToolTipsVisible(True)
+        for name, lesson in shipped_lessons().items():
+            begin = partial(controller.teaching.open, shipped()[name])
+            action = self._add("lessons", f"lesson {name}", _(lesson.title), begin)
+            action.setToolTip(tooltip(_(lesson.about)))
+        menu.addSeparator()
+        self._add("lessons", "open_lesson", _("Open a lesson file…"), controller.opening.ask)
 
     def _run(self) -> None:
         controller, steps = self._controller, self._need_steps

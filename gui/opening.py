@@ -13,6 +13,7 @@ from engine.data.reading import TABLE_SUFFIXES, Pasted
 from engine.file_options import FileOptions
 from engine.finding import Finding
 from engine.language import _
+from engine.lessons import lesson
 from engine.model_file import ModelFile, load_model
 from engine.project import SUFFIX, load_project
 from engine.recipe import DEFAULTS, Recipe
@@ -47,8 +48,13 @@ class Opening(QObject):
         """The file that the open table was first read from. It is never written to."""
 
     def ask(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in (*TABLE_SUFFIXES, ".json", SUFFIX))
-        filters = [_("Tables, models and projects") + f" ({patterns})", _("All files") + " (*)"]
+        patterns = " ".join(
+            f"*{suffix}" for suffix in (*TABLE_SUFFIXES, ".json", SUFFIX, lesson.SUFFIX)
+        )
+        filters = [
+            _("Tables, models, projects and lessons") + f" ({patterns})",
+            _("All files") + " (*)",
+        ]
         if path := ask_to_open(self._window, _("Open"), filters):
             self.open(path)
 
@@ -84,9 +90,11 @@ class Opening(QObject):
             noted()
 
         if path.suffix.lower() == ".json":
-            self._start(partial(load_model, path), use_model)
+            self.start(partial(load_model, path), use_model)
         elif path.suffix.lower() == SUFFIX:
             self.load(partial(load_project, path), noted, project=path)
+        elif path.suffix.lower() == lesson.SUFFIX:
+            self._controller.teaching.open(path, noted)
         else:
             self._read(path, then=noted)
 
@@ -108,16 +116,18 @@ class Opening(QObject):
         project: Path | None = None,
         refused: Callable[[Finding], object] | None = None,
     ) -> None:
-        def adopt(workspace: Workspace) -> None:
-            if self._controller.saving.may_discard():
-                self._controller.saving.start_from(workspace, project)
-                self.file = workspace.source if isinstance(workspace.source, Path) else None
-                self._document.open(workspace)
-                then()
+        self.start(work, lambda workspace: self.adopt(workspace, project) and then(), refused)
 
-        self._start(work, adopt, refused)
+    def adopt(self, workspace: Workspace, project: Path | None = None) -> bool:
+        """Put it in place of what is open, unless the user would rather keep that."""
+        if not self._controller.saving.may_discard():
+            return False
+        self._controller.saving.start_from(workspace, project)
+        self.file = workspace.source if isinstance(workspace.source, Path) else None
+        self._document.open(workspace)
+        return True
 
-    def _start(
+    def start(
         self,
         work: Callable[[], Any],
         done: Callable[[Any], object],

@@ -30,6 +30,7 @@ class Window(QMainWindow):
             "file": _("&File"),
             "edit": _("&Edit"),
             "samples": _("&Samples"),
+            "lessons": _("&Lessons"),
             "run": _("&Run"),
             "export": _("E&xport"),
             "view": _("&View"),
@@ -52,6 +53,7 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)
         self.welcome.open_asked.connect(lambda: self.controller.opening.ask())
         self.welcome.canvas_asked.connect(lambda: self.controller.opening.new_canvas())
+        self.welcome.lesson_chosen.connect(lambda path: self.controller.teaching.open(path))
         self.welcome.sample_chosen.connect(
             lambda sample: self.controller.opening.open_sample(sample)
         )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 HERE = Path(SPECPATH)  # noqa: F821 (PyInstaller defines it)
 ROOT = HERE.parent
@@ -17,7 +18,13 @@ resources = [
     for path in (ROOT / "resources").rglob("*.*")
     if path.name != "__init__.py" and path.suffix != ".pyc"
 ]
-analysis = Analysis([ROOT / "main.py"], datas=resources, excludes=UNUSED_MODULES)
+for typesetter in ("latex2mathml", "ziafont", "ziamath"):  # Their fonts and symbol tables.
+    resources += collect_data_files(typesetter)
+resources += copy_metadata("latex2mathml")  # It looks up its own version on import.
+fonts = ["ziafont.fonts", "ziamath.fonts"]  # Packages that are only ever named in strings.
+analysis = Analysis(
+    [ROOT / "main.py"], datas=resources, hiddenimports=fonts, excludes=UNUSED_MODULES
+)
 executable = EXE(
     PYZ(analysis.pure),
     analysis.scripts,

@@ -28,12 +28,17 @@ from engine.fit import Fit
 from engine.inference import infer
 from engine.language import N_, _, ngettext
 from engine.learners.catalog import check
+from engine.lessons.lesson import shipped_lessons
 from engine.metrics import Metrics, measure
 from engine.model_file import ModelFile, as_json, describe, load_model, save_model
 from engine.preparation import Preparation
 from engine.recipe import DEFAULTS, Recipe
 from engine.run import THE_END, Run
 from engine.scoring import score_labelled
+
+
+def lessons(_options: Namespace) -> None:
+    say(*(f"{name:<12}{_(lesson.title)}" for name, lesson in shipped_lessons().items()))
 
 
 def fit(options: Namespace) -> None:

@@ -49,7 +49,7 @@ def settings_in(options: argparse.Namespace) -> dict[str, Any]:
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="boundarylab",
-        usage="boundarylab [FILE]\n       boundarylab COMMAND …",
+        usage="boundarylab [FILE]\n       boundarylab --lesson NAME\n       boundarylab COMMAND …",
         description=_(
             "Without a command, opens the window, on a table, model or project if one is given."
         ),
@@ -140,6 +140,8 @@ def _parser() -> argparse.ArgumentParser:
         "SCORE.py",
         _("where to write it"),
     )
+    about = _("list the lessons; open one with --lesson NAME")
+    commands.add_parser("lessons", help=about, description=about)
     for reader in (fit, predict, evaluate, compare):
         _add(reader, _("reading the table (guessed unless given)"), _READING)
     return parser

@@ -1,6 +1,6 @@
-"""The empty state: a place to drop a table, with the samples one click away."""
+"""The empty state: a place to drop a table, with the samples and lessons one click away."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -8,11 +8,12 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from engine.language import _
+from engine.lessons.lesson import shipped, shipped_lessons
 from engine.samples import samples
-from gui.widgets import STRETCH, button, column, holder, label, row, scrolling, styled
+from gui.widgets import STRETCH, Tabs, button, column, holder, label, row, scrolling, styled
 from resources import FOLDER
 
-_TILES_A_LINE = 4
+_SAMPLES_A_LINE, _LESSONS_A_LINE = 4, 5
 
 
 def tile(title: str, about: str, help: str, action: Callable[[], object]) -> QPushButton:
@@ -32,10 +33,20 @@ def tile(title: str, about: str, help: str, action: Callable[[], object]) -> QPu
     return made
 
 
+def _grid(tiles: Iterable[QPushButton], a_line: int) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setSpacing(8)
+    grid.setContentsMargins(0, 4, 0, 0)
+    for place, made in enumerate(tiles):
+        grid.addWidget(made, *divmod(place, a_line))
+    return grid
+
+
 class Welcome(QWidget):
     open_asked = Signal()
     canvas_asked = Signal()
     sample_chosen = Signal(object)
+    lesson_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -83,20 +94,38 @@ class Welcome(QWidget):
             )
             for sample in samples()
         }
-        grid = QGridLayout()
-        grid.setSpacing(8)
-        for place, made in enumerate(self.tiles.values()):
-            grid.addWidget(made, *divmod(place, _TILES_A_LINE))
+        self.lesson_tiles: dict[str, QPushButton] = {}
+        self.lessons, sample_page = QWidget(), holder(_grid(self.tiles.values(), _SAMPLES_A_LINE))
+        pages = [
+            (_("Samples"), _("Tables to try."), sample_page),
+            (_("Lessons"), _("Short guided experiments, in teaching order."), self.lessons),
+        ]
+        self.tabs = Tabs(_("Samples and lessons"), pages)
+        self.tabs.stack.setMinimumHeight(sample_page.sizeHint().height())
+        self.tabs.bar.currentChanged.connect(self._list_lessons)
         self.sections = column(
             (self.target, 1),
-            label(_("Or try a sample"), "section"),
-            grid,
+            self.tabs,
             margins=(0, 14, 0, 14),
             spacing=8,
         )
         page = holder(self.sections)
         page.setMaximumWidth(1120)
         self.setLayout(row(scrolling(row(STRETCH, (page, 100), STRETCH, margins=(14, 0, 14, 0)))))
+
+    def _list_lessons(self) -> None:
+        """When first asked for, so that the window need not wait for their files."""
+        if not self.lesson_tiles:
+            self.lesson_tiles = {
+                name: tile(
+                    f"{number}. {_(lesson.title)}",
+                    _(lesson.about),
+                    _(lesson.about),
+                    partial(self.lesson_chosen.emit, shipped()[name]),
+                )
+                for number, (name, lesson) in enumerate(shipped_lessons().items(), 1)
+            }
+            self.lessons.setLayout(_grid(self.lesson_tiles.values(), _LESSONS_A_LINE))
 
     def expect_drop(self, expected: bool) -> None:
         styled(self.target, "drop-now" if expected else "drop")

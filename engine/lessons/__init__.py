@@ -1,0 +1,1 @@
+"""Lessons: data files whose steps are checked against the live run."""
