@@ -69,12 +69,12 @@ def cross_validate(
     folds = fold_numbers(selection, count, recipe.seed)
     for fold in range(count):
         held_out = rows[folds == fold]
-        preparation = Preparation(selection.resplit(rows[folds != fold], held_out))
+        series = _Series(selection.resplit(rows[folds != fold], held_out))
         for place, candidate in enumerate(standings):
             if not candidate.reason:
                 checkpoint((fold + place / len(standings)) / count)
                 with unmeasured():
-                    standings[place] = _tried(candidate, recipe, preparation, len(held_out))
+                    standings[place] = _tried(candidate, recipe, series, len(held_out))
                 yield list(standings)
     yield [
         each
@@ -84,15 +84,27 @@ def cross_validate(
     ]
 
 
-def _tried(
-    candidate: Candidate, recipe: Recipe, preparation: Preparation, held_out: int
-) -> Candidate:
+class _Series:
+    """Fits on the same rows. They share their terms, and each may start where the last ended."""
+
+    def __init__(self, selection: Selection) -> None:
+        self.selection, self._preparation = selection, Preparation(selection)
+        self._last: Run | None = None
+
+    def finished(self, recipe: Recipe) -> Fit:
+        if self._last and self._last.asked.reset("l1", "l2") != recipe.reset("l1", "l2"):
+            self._last = None  # It is no help, and holds on to its memory.
+        run = self._last = Run(self.selection.table, recipe, None, self._preparation, self._last)
+        return Fit(run, run.seek(THE_END))
+
+
+def _tried(candidate: Candidate, recipe: Recipe, series: _Series, held_out: int) -> Candidate:
     try:
-        fit = _finished(preparation, recipe.changed(**candidate.changes))
+        fit = series.finished(recipe.changed(**candidate.changes))
     except Refusal as refusal:
         return replace(candidate, reason=str(refusal))
     # A row of a class that the fold never saw is an error. One with an unseen level is not scored.
-    scored = held_out - len(preparation.selection.test) + (len(fit.test.rows) if fit.test else 0)
+    scored = held_out - len(series.selection.test) + (len(fit.test.rows) if fit.test else 0)
     if not scored:
         return candidate
     right = int(fit.test.confusion.trace()) if fit.test else 0
@@ -101,11 +113,6 @@ def _tried(
         validation=(*candidate.validation, right / scored),
         training=(*candidate.training, fit.train.accuracy),
     )
-
-
-def _finished(preparation: Preparation, recipe: Recipe) -> Fit:
-    run = Run(preparation.selection.table, recipe, preparation=preparation)
-    return Fit(run, run.seek(THE_END))
 
 
 def _solved_exactly() -> dict[str, Any]:
@@ -148,11 +155,11 @@ def weight_paths(run: Run, candidates: Sequence[Candidate]) -> dict[str, list[fl
     Where there are several scores, it is the weight that is furthest from zero.
     """
     paths: dict[str, list[float]] = {}
-    preparation = Preparation(run.selection)
+    series = _Series(run.selection)
     for place, candidate in enumerate(candidates):
         if candidate.reason:
             continue
-        model = _finished(preparation, run.asked.changed(**candidate.changes)).model
+        model = series.finished(run.asked.changed(**candidate.changes)).model
         if (lines := model.scorer.linear_weights) is not None:
             for term, weights in zip(model.encoder.terms, lines.T[1:].tolist(), strict=True):
                 paths.setdefault(term.name, [math.nan] * len(candidates))[place] = max(

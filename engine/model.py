@@ -110,15 +110,17 @@ class Model(msgspec.Struct, frozen=True):
         columns = self.columns_in(table)
         cells = self.encoder.cells(columns, rows)
         numbers = np.arange(table.row_count)[rows] if isinstance(rows, slice) else rows
-        known, width = scorable(self.encoder, cells), len(self.encoder.terms) + 1
+        known, width = np.empty(len(numbers), dtype=bool), len(self.encoder.terms) + 1
         classes = np.empty(len(numbers), dtype=np.int32)
         figures = np.empty((len(self.classes), len(numbers)))
 
         def score(span: slice) -> None:
             block = np.empty((width, len(numbers[span])))
-            self.encoder.fill(block, [values[span] for values in cells])
+            some = [values[span] for values in cells]
+            self.encoder.fill(block, some)
             scores = self.scorer.scores(block)
             classes[span], figures[:, span] = self.decide(scores), self.figures(scores)
+            known[span] = scorable(self.encoder, some) & np.isfinite(figures[:, span]).all(axis=0)
 
         stride = max(256, _CELLS_AT_ONCE // max(width, len(self.classes)))
         with np.errstate(all="ignore"):
@@ -128,7 +130,7 @@ class Model(msgspec.Struct, frozen=True):
                     [slice(start, start + stride) for start in range(0, len(numbers), stride)],
                 )
             )
-        failed = np.flatnonzero(~known | ~np.isfinite(figures).all(axis=0))
+        failed = np.flatnonzero(~known)
         classes[failed], figures[:, failed] = -1, np.nan
         notes = {
             place: self.encoder.why_unscorable(

@@ -55,8 +55,12 @@ class Run:
         recipe: Recipe,
         earlier: "Run | None" = None,
         preparation: Preparation | None = None,
+        neighbour: "Run | None" = None,
     ) -> None:
-        """Whatever of the earlier run's work still holds is taken over. It is left as it was."""
+        """Whatever of the earlier run's work still holds is taken over. It is left as it was.
+
+        Where only the end matters, a neighbour that differs just in its penalty gives a head start.
+        """
         if earlier and earlier.table is not table:
             earlier = None
         if earlier and recipe.outdates(earlier.asked) > Stage.FEATURES:
@@ -84,7 +88,17 @@ class Run:
             self.learner = self.kind.learner(
                 Task(self.problem, self.recipe, partial(_end_of, self._goal))
             )
-            self.history: History = self._inherited(earlier) or History(self.learner.start())
+            self.history: History = self._inherited(earlier) or History(self._start(neighbour))
+
+    def _start(self, neighbour: "Run | None") -> State:
+        if neighbour and neighbour.problem is self.problem and self.goal is self and self.has_goal:
+            ending, changes = neighbour.history.ending, self.recipe.differences(neighbour.recipe)
+            penalties = changes.keys() <= {"l1", "l2"} and all(
+                value and getattr(neighbour.recipe, name) for name, value in changes.items()
+            )
+            if penalties and ending and ending.status is Status.ARRIVED:
+                return self.learner.start_near(ending)
+        return self.learner.start()
 
     def _inherited(self, earlier: "Run | None") -> History | None:
         if earlier is None:

@@ -8,13 +8,16 @@ from engine.data.design import Design
 
 LEAST_OWN_VARIANCE = 1e-11
 """Of a standardised term's variance, once the earlier terms have explained what they can."""
+_FEWEST_ROWS, _ROWS_A_TERM = 1000, 25
 
 
 def independent_terms(design: Design) -> list[int]:
     """The terms to keep, preferring earlier ones. The design must be standardised."""
     # Terms that are independent on some of the rows are independent on all of them.
-    if design.sample and len(kept := independent_terms(design.sample[1])) == design.width:
-        return kept
+    if (stride := design.row_count // max(_FEWEST_ROWS, _ROWS_A_TERM * design.width)) > 3:
+        few = design.rows(np.arange(0, design.row_count, stride))
+        if len(kept := independent_lines(few.dot(few.T) / few.shape[1])) == design.width:
+            return kept
     return independent_lines(design.gram)[: design.row_count]
 
 

@@ -90,22 +90,28 @@ class Design:
         summed: Floats = self.total(lambda block, _rows: (np.vecdot(block, block),))[0]
         return summed / self.row_count
 
-    def rows(self, rows: Integers) -> Floats:
+    def rows(self, rows: Integers, out: Floats | None = None) -> Floats:
         """The terms of these rows, which must be in rising order, as one matrix."""
-        if len(self.blocks) == 1:
-            return self.blocks[0][0].take(rows, axis=1)
+        if out is None:
+            out = np.empty((self.width, len(rows)))
         cuts = rows.searchsorted([span.stop for _block, span in self.blocks]).tolist()
-        pieces = [
-            block.take(rows[start:stop] - span.start, axis=1)
-            for (block, span), start, stop in zip(self.blocks, [0, *cuts], cuts, strict=False)
-            if start < stop
-        ]
-        return np.hstack(pieces) if pieces else np.empty((self.width, 0))
+        for (block, span), start, stop in zip(self.blocks, [0, *cuts], cuts, strict=False):
+            if start < stop:
+                out[:, start:stop] = block.take(rows[start:stop] - span.start, axis=1, mode="clip")
+        return out
 
     def on_rows(self, rows: Integers) -> "Design":
-        return Design(
-            self.width, len(rows), lambda block, span: np.copyto(block, self.rows(rows[span]))
-        )
+        return Design(self.width, len(rows), lambda block, span: self.rows(rows[span], block))
+
+    def followed_by(self, other: "Design") -> "Design":
+        """The rows of both, sharing their memory."""
+        both = Design.of(np.empty((self.width, 0)))
+        both.row_count = self.row_count + other.row_count
+        both.blocks = self.blocks + [
+            (block, slice(self.row_count + span.start, self.row_count + span.stop))
+            for block, span in other.blocks
+        ]
+        return both
 
     def on_terms(self, terms: list[int]) -> "Design":
         everything = np.arange(self.row_count)

@@ -11,6 +11,7 @@ from engine.data.design import Design
 from engine.data.encoder import CategoryInput, Cells, Encoder, Term
 from engine.data.features import Scaling
 from engine.data.selection import Selection
+from engine.data.table import tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class Problem:
 
     @cached_property
     def class_sizes(self) -> Integers:
-        return np.bincount(self.labels, minlength=self.class_count)
+        return tally(self.labels, self.class_count)
 
     @property
     def penalised_share(self) -> Floats:

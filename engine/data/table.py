@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import EVERY_ROW, Floats, Mask, Rows
+from engine.arrays import EVERY_ROW, Floats, Integers, Mask, Rows
 from engine.data.labels import label_key, number_label
 from engine.file_options import ColumnKind, FileOptions
 from engine.finding import Finding, Refusal
@@ -46,7 +46,7 @@ class Column:
         """Which rows are empty, or None when none is."""
         if not len(self.values):
             return None
-        lowest = self.values.min()
+        lowest = self.values[self.values.argmin()]  # Quicker than `min` on few rows.
         if self.kind == "text":
             return self.values < 0 if lowest < 0 else None
         return np.isnan(self.values) if lowest != lowest else None
@@ -62,7 +62,7 @@ class Column:
             whole = values.astype(np.int32)
             if (whole == values).all():  # Class codes can be counted, which beats sorting.
                 whole -= int(lowest)
-                seen = np.bincount(whole).nonzero()[0]
+                seen = tally(whole, int(highest - lowest) + 1).nonzero()[0]
                 if len(seen) <= seen[-1]:
                     whole = seen.searchsorted(whole).astype(np.int32)
                 return Column(self.name, "text", whole, tuple(map(self._spelled, seen + lowest)))
@@ -80,7 +80,7 @@ class Column:
         codes = self.values[rows]
         if self.missing is not None:
             codes = codes[codes >= 0]
-        counts: list[int] = np.bincount(codes, minlength=len(self.levels)).tolist()
+        counts: list[int] = tally(codes, len(self.levels)).tolist()
         return counts
 
     def has_at_most(self, count: int) -> bool:
@@ -92,8 +92,10 @@ class Column:
         first = self.values[: 4 * count + 50]
         if len(set(first[first == first].tolist())) > count:
             return False
-        spread_out = self.values[:: max(1, len(self.values) // (20 * count))]
-        return len(np.unique(spread_out)) <= count + 1 and len(self.as_text.levels) <= count
+        stride = len(self.values) // (20 * count)
+        if stride > 1 and len(np.unique(self.values[::stride])) > count + 1:
+            return False
+        return len(self.as_text.levels) <= count
 
     def text(self, row: int) -> str:
         value = self.values[row]
@@ -103,6 +105,14 @@ class Column:
 
     def _spelled(self, value: float) -> str:
         return date_label(value) if self.kind == "date" else number_label(value)
+
+
+def tally(codes: Integers, count: int) -> Integers:
+    """How often each of 0 to count − 1 occurs."""
+    if count == 2:  # Many times quicker, and the usual case.
+        ones = np.count_nonzero(codes)
+        return np.array([len(codes) - ones, ones])
+    return np.bincount(codes, minlength=count)
 
 
 def date_label(days: float) -> str:

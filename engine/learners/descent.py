@@ -36,7 +36,12 @@ class Descent:
 
     def _from_afar(self, state: State) -> State | None:
         """Far out, the cost has no curvature to steer by. An exact solver goes to zeros first."""
-        if state.iteration or self._optimum or not state.weights.any():
+        if (
+            state.iteration
+            or self._optimum
+            or "curvature" in state.notes
+            or not state.weights.any()
+        ):
             return None
         if isinstance(self.optimizer, Perceptron) or not self.objective.convex:
             return None

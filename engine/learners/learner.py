@@ -62,6 +62,10 @@ class Learner:
     def start(self) -> State:
         raise NotImplementedError
 
+    def start_near(self, neighbour: State) -> State:
+        """For an exact solver, given where it ended under another penalty."""
+        return self.start()
+
     def step(self, state: State, rate: float) -> State:
         return state
 

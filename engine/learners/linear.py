@@ -6,7 +6,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from engine.arrays import EVERY_ROW, Floats
+from engine.arrays import Floats
+from engine.data.design import Design
 from engine.data.selection import class_named
 from engine.finding import Refusal, Remedy
 from engine.language import N_
@@ -14,16 +15,21 @@ from engine.learners.descent import Descent
 from engine.learners.firth import FirthObjective
 from engine.learners.learner import Learner, Task
 from engine.learners.losses import Loss, SquaredLoss
-from engine.learners.multiclass import LinearScorer, Part, Scheme, line_count, parts
+from engine.learners.multiclass import LinearScorer, Part, Scheme, line_count, pairs, parts
+from engine.learners.narrowing import Narrowing, is_tall
 from engine.learners.objectives import LinearObjective
+from engine.learners.perceptron import Perceptron
 from engine.learners.separation import Runaway, find_runaway
 from engine.learners.softmax import SoftmaxObjective
 from engine.learners.starts import starting_weights
+from engine.learners.svm import InteriorPoint
+from engine.learners.wide import WideNewton, is_wide
 from engine.optimize import OPTIMIZERS
 from engine.optimize.cholesky import factorise, solve
 from engine.optimize.objective import Optimizer, Options, State, Status
 
 _CELLS_WORTH_A_CALL = 20_000
+_CELLS_WORTH_SHARING = 100_000
 
 
 class LinearLearner(Learner):
@@ -36,22 +42,32 @@ class LinearLearner(Learner):
             "binary" if problem.class_count == 2 else cast(Scheme, recipe.multiclass)
         )
         self.codes = self._class_codes() if self.scheme == "codes" else ()
-        self.rows, self.objectives = [], []
-        for part in parts(self.scheme, problem.labels, problem.class_count, self.codes):
-            self.rows.append(part.rows)
-            self.objectives.append(self._objective(part))
-
         is_auto = recipe.optimizer == "auto"
+        # Where the rows' order does not matter, large pairs can share one copy of each class.
+        by_class = (
+            self.scheme == "ovo"
+            and is_auto
+            and exact is not Perceptron
+            and problem.design.row_count * problem.design.width
+            > _CELLS_WORTH_SHARING * problem.class_count
+        )
+        split = list(parts(self.scheme, problem.labels, problem.class_count, self.codes, by_class))
+        self.rows = [part.rows for part in split]
+        designs = self._pair_designs() if by_class else map(self._design_of, split)
+        self.objectives = list(map(self._objective, split, designs))
+
         self.closed_form = (
             is_auto
             and isinstance(loss, SquaredLoss)
             and not (recipe.l1 or recipe.start or recipe.poor_guess)
+            and not any(map(is_wide, self.objectives))
         )
-        optimizer = exact if is_auto else OPTIMIZERS[recipe.optimizer]
         options = Options(recipe.gradient == "sum", recipe.batch_size, recipe.seed)
         self.descents = [
             Descent(
-                optimizer(objective, options),
+                (_suited(exact, objective) if is_auto else OPTIMIZERS[recipe.optimizer])(
+                    objective, options
+                ),
                 objective,
                 None if is_auto else partial(_part_of, task.optimum, place),
             )
@@ -62,13 +78,17 @@ class LinearLearner(Learner):
             each.row_count * each.size + _CELLS_WORTH_A_CALL for each in self.objectives
         )
 
-    def _objective(self, part: Part) -> LinearObjective:
+    def _design_of(self, part: Part) -> Design:
+        design = self.problem.design
+        return design if isinstance(part.rows, slice) else design.on_rows(part.rows)
+
+    def _pair_designs(self) -> list[Design]:
+        problem, count = self.problem, self.problem.class_count
+        own = [problem.design.on_rows(np.flatnonzero(problem.labels == k)) for k in range(count)]
+        return [own[first].followed_by(own[second]) for first, second in pairs(count)]
+
+    def _objective(self, part: Part, design: Design) -> LinearObjective:
         problem, recipe = self.problem, self.recipe
-        design = (
-            problem.design
-            if part.rows is EVERY_ROW
-            else problem.design.on_rows(cast(Any, part.rows))
-        )
         l2 = l1 = row_weights = None
         if recipe.l2 or recipe.l1:
             share = problem.penalised_share
@@ -114,6 +134,11 @@ class LinearLearner(Learner):
             )
         return state
 
+    def start_near(self, neighbour: State) -> State:
+        if self.closed_form or not self.loss.convex:
+            return self.start()
+        return self._each(lambda descent, part: descent.optimizer.start_near(part), neighbour)
+
     def step(self, state: State, rate: float) -> State:
         if not state.parts:
             return self.descents[0].step(state, rate)
@@ -149,8 +174,15 @@ class LinearLearner(Learner):
         ):
             if runaway := find_runaway(objective, part.weights, part.cost):
                 rows = np.arange(self.problem.design.row_count)[self.rows[place]]
-                found[place] = runaway._replace(rows=rows[runaway.rows])
+                found[place] = runaway._replace(rows=np.sort(rows[runaway.rows]))
         return found
+
+
+def _suited(exact: type[Optimizer], objective: LinearObjective) -> type[Optimizer]:
+    """The form of an exact solver that is quickest on a table of this shape."""
+    if exact is InteriorPoint and is_tall(objective):
+        return Narrowing
+    return WideNewton if is_wide(objective) else exact
 
 
 def _part_of(optimum: Callable[[], State], place: int) -> State:

@@ -54,8 +54,11 @@ class LogLoss(Loss):
         away = -targets
         wrongness = away * scores
         odds = np.exp(np.minimum(wrongness, _LARGEST_EXPONENT))  # Of the wrong class.
-        losses = np.maximum(np.log1p(odds), wrongness, out=wrongness)  # Exact past the cap too.
         total = odds + 1
+        # With what that sum rounded off put back, log is as exact as log1p, and far quicker.
+        losses = np.log(total)
+        losses += (odds - (total - 1)) / total
+        np.maximum(losses, wrongness, out=losses)  # Exact past the cap too.
         wrong = np.divide(odds, total, out=odds)
         return RowCosts(losses, away * wrong, wrong / total if with_curvature else None)
 

@@ -10,7 +10,6 @@ import numpy as np
 from engine.arrays import EVERY_ROW, Floats, Integers, Rows
 from engine.language import N_
 from engine.learners.learner import Scorer
-from engine.learners.losses import sigmoid
 from engine.learners.softmax import softmax
 
 Scheme = Literal["binary", "softmax", "ovo", "ovr", "codes"]
@@ -43,8 +42,13 @@ def line_count(scheme: Scheme, class_count: int) -> int:
 
 
 def parts(
-    scheme: Scheme, labels: Integers, class_count: int, codes: tuple[int, ...]
+    scheme: Scheme,
+    labels: Integers,
+    class_count: int,
+    codes: tuple[int, ...],
+    by_class: bool = False,
 ) -> Iterator[Part]:
+    """A pair's rows are in the table's order, or else `by_class`."""
     if scheme == "binary":
         yield Part(EVERY_ROW, labels, 2.0 * labels - 1)
     elif scheme == "softmax":
@@ -58,7 +62,9 @@ def parts(
     else:
         members = [np.flatnonzero(labels == own) for own in range(class_count)]
         for first, second in pairs(class_count):
-            rows = np.sort(np.concatenate([members[first], members[second]]), kind="stable")
+            rows = np.concatenate([members[first], members[second]])
+            if not by_class:
+                rows.sort(kind="stable")
             side = (labels[rows] == second).view(np.int8)
             yield Part(rows, side, 2.0 * side - 1)
 
@@ -128,8 +134,9 @@ class LinearScorer(Scorer, frozen=True, tag="linear"):
 
 def chances(log_odds: Floats) -> Floats:
     """Each class's probability, from one class's lead or from every class's score."""
-    return (
-        np.array([sigmoid(-log_odds), sigmoid(log_odds)])
-        if log_odds.ndim == 1
-        else softmax(log_odds)
-    )
+    if log_odds.ndim > 1:
+        return softmax(log_odds)
+    with np.errstate(all="ignore"):  # Odds of zero or infinity still give the right answer.
+        odds = np.exp(log_odds)
+        both: Floats = 1 / (1 + np.array([odds, 1 / odds]))
+    return both

@@ -95,6 +95,9 @@ class LinearObjective:
         hessian = totals[2] / count if curved else self.design.gram.copy() if with_hessian else None
         return Point(float(totals[0]) / count, totals[1] / count, hessian)
 
+    def rough_hessian(self, weights: Floats) -> Floats | None:
+        return None
+
     def on_rows(self, rows: Integers, design: Design | None = None) -> Self:
         return replace(
             self,

@@ -3,11 +3,12 @@
 Where no line separates the classes it never settles, so it pockets the best weights it has seen.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Mask
 from engine.language import N_
 from engine.learners.objectives import LinearObjective
 from engine.optimize.objective import Optimizer, State, Status
@@ -56,20 +57,30 @@ class Perceptron(Optimizer):
         del best.notes["row"]
         return best
 
+    @cached_property
+    def _positive(self) -> Mask:
+        return self.objective.targets > 0
+
     def _surveyed(self, iteration: int, weights: Floats, notes: dict[str, Any]) -> State:
-        design, targets, count = (
-            self.objective.design,
-            self.objective.targets,
-            self.objective.row_count,
-        )
-        scores = design.scores(weights)
-        failing = scores * targets <= 0  # A row on the boundary is moved off it too.
-        notes["errors"] = np.count_nonzero((scores >= 0) != (targets > 0)) / count
+        targets, count = self.objective.targets, self.objective.row_count
+        failing = np.empty(count, dtype=bool)
+
+        def sums(block: Floats, rows: slice) -> tuple[int, Floats]:
+            scores, own = weights.dot(block), targets[rows]
+            errors = np.count_nonzero((scores >= 0) != self._positive[rows])
+            scores *= own
+            np.less_equal(
+                scores, 0, out=failing[rows]
+            )  # A row on the boundary is moved off it too.
+            return int(errors), block.dot(np.multiply(own, failing[rows], out=scores))
+
+        errors, pull = self.objective.design.total(sums)
+        notes["errors"] = errors / count
         if notes["errors"] < notes["fewest"]:
             notes["fewest"], notes["pocket"] = notes["errors"], weights
         after = (notes["row"] + 1) % count
         following = after + int(failing[after:].argmax())
         notes["next"] = following if failing[following] else int(failing.argmax())
-        gradient = design.weighted_sum(targets * failing) / -count
+        gradient = pull / -count
         status = Status.MOVING if failing[notes["next"]] else Status.ARRIVED
         return State(iteration, weights, abs(float(gradient.dot(weights))), gradient, notes, status)

@@ -8,9 +8,11 @@ import numpy as np
 from engine.arrays import Floats, Integers, Mask
 from engine.data.design import weighted_gram
 from engine.learners.objectives import LinearObjective
+from engine.optimize.cholesky import factorise, solve
 from engine.optimize.objective import Point
 
 _CELLS_AT_ONCE = 2_000_000
+_MANY_CLASSES = 6
 
 
 def softmax(scores: Floats) -> Floats:
@@ -69,6 +71,30 @@ class SoftmaxObjective(LinearObjective):
             gradient.ravel() / count,
             hessian / count if with_hessian else None,
         )
+
+    def rough_hessian(self, weights: Floats) -> Floats | None:
+        """Each class's own block is exact. The rest follow from them, as if the classes shared
+        out each change evenly: adding the same line to all must change nothing."""
+        classes, width = self.class_count, self.design.width
+        if classes < _MANY_CLASSES or self.l1 is not None:
+            return None
+        lines = weights.reshape(classes, width)
+
+        def sums(block: Floats, rows: slice) -> tuple[Floats]:
+            chances = softmax(lines.dot(block))
+            variances = chances * (1 - chances)
+            if self.row_weights is not None:
+                variances *= self.row_weights[rows]
+            return (np.array([weighted_gram(block, own) for own in variances]),)
+
+        blocks = self.design.total(sums)[0] * (classes / (classes - 1) / self.row_count)
+        stacked = blocks.reshape(self.size, width)
+        hessian: Floats = -stacked.dot(solve(factorise(blocks.sum(axis=0))[0], stacked.T))
+        each = np.arange(classes)
+        hessian.reshape(classes, width, classes, width)[each, :, each] += blocks
+        if self.l2 is not None:
+            hessian.flat[:: self.size + 1] += self.l2
+        return hessian
 
     def margins(self, weights: Floats) -> Floats:
         """A row has one against each class in turn. The one against its own class is zero."""

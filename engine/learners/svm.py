@@ -14,7 +14,7 @@ from engine.learners.objectives import LinearObjective
 from engine.optimize.cholesky import factorise, solve
 from engine.optimize.objective import Optimizer, State, Status
 
-_GAP = 2e-7
+GAP = 2e-7
 _SHORT_OF_THE_EDGE = 0.995
 
 
@@ -68,7 +68,7 @@ class InteriorPoint(Optimizer):
         gap = float(np.vdot(inside[:2], inside[2:])) / count
         unbalanced = state.notes.get("unbalanced", 1.0) * (1 - length)
         status = Status.MOVING
-        if gap < _GAP * point.cost and unbalanced < _GAP:
+        if gap < GAP * point.cost and unbalanced < GAP:
             status = Status.ARRIVED
         elif not (length > 1e-8 and np.isfinite(point.cost)):
             return state.marked(Status.STUCK)

@@ -18,15 +18,17 @@ from engine.optimize.curvature import LineSearcher, Newton, corrected, remembere
 from engine.optimize.line_search import Found, backtrack, strong_wolfe
 from engine.optimize.objective import Objective, Options, State, Status
 from engine.optimize.proximal import lasso_minimum
-from engine.progress import checkpoint
 
 SLOW = 0.2
 """Progress is slow when a step leaves this share of the Newton decrement."""
 MEMORY = 20
+ROUGH_AGES = (2, 6, 18)
+"""While a true Hessian is not yet paid for, a rough one is taken at these ages."""
 OLDEST_HESSIAN = 100
 MOST_SAMPLE_STEPS = 40
 CURVES_UPWARD = 1e-8
 """More damping than this means that the cost curves downwards somewhere: no minimum."""
+_CARRIED = ("curvature", "damping", "age")
 
 
 class Auto(Newton):
@@ -49,6 +51,12 @@ class Auto(Newton):
             0, weights, cost, gradient, {"next_hessian": hessian} if self.always_fresh else {}
         )
 
+    def start_near(self, neighbour: State) -> State:
+        state = self.start(neighbour.weights)
+        if "curvature" in neighbour.notes:
+            state.notes.update({name: neighbour.notes[name] for name in _CARRIED})
+        return state
+
     def step(self, state: State, rate: float) -> State:
         cold = state.iteration == 0 and not self.always_fresh and not state.weights.any()
         if cold and (warmed := self._from_sample(state)):
@@ -61,6 +69,8 @@ class Auto(Newton):
             nearly_there = decrement < 1e-13 * state.cost
             paid_for = notes["age"] >= min(self.objective.hessian_price, OLDEST_HESSIAN)
             fresh = slow and (paid_for or nearly_there)
+            if slow and not fresh and notes["age"] in ROUGH_AGES:
+                direction, decrement, notes = self._rough_direction(state, notes)
         if fresh:
             direction, decrement, notes = self._fresh_direction(state)
 
@@ -109,9 +119,16 @@ class Auto(Newton):
         notes = self._prepared(self.hessian_at(state))
         return *self._direction(state, notes), notes
 
+    def _rough_direction(
+        self, state: State, notes: dict[str, Any]
+    ) -> tuple[Floats, float, dict[str, Any]]:
+        if (hessian := self.objective.rough_hessian(state.weights)) is not None:
+            notes = self._prepared(hessian) | {"age": notes["age"]}
+        return *self._direction(state, notes), notes
+
     def _stale_direction(self, state: State) -> tuple[Floats, float, dict[str, Any]]:
-        notes = {name: state.notes[name] for name in ("curvature", "damping")}
-        notes["age"] = state.notes["age"] + 1
+        notes = {name: state.notes[name] for name in _CARRIED}
+        notes["age"] += 1
         notes["moves"], notes["turns"] = remembered(state, MEMORY)
         return *self._direction(state, notes), notes
 
@@ -141,10 +158,7 @@ class Auto(Newton):
             return None
         # The sample's own optimum is off by about size/rows, so solving it closer is wasted.
         solver = Auto(sample, self.options, good_enough=sample.size / sample.row_count)
-        rough = solver.start(state.weights)
-        while rough.status is Status.MOVING and rough.iteration < MOST_SAMPLE_STEPS:
-            checkpoint()
-            rough = solver.step(rough, 1.0)
+        rough = solver.solved(solver.start(state.weights), MOST_SAMPLE_STEPS)
         if rough.status is not Status.ARRIVED or rough.cost < sample.vanishing_cost:
             return None
         point = self.objective.evaluate(rough.weights)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 import msgspec
 
 from engine.arrays import Floats, Integers
+from engine.progress import checkpoint
 
 
 class Point(NamedTuple):
@@ -39,6 +40,9 @@ class Objective(Protocol):
         """About how many steps one Hessian is worth. Under 1, each step may as well have one."""
 
     def evaluate(self, weights: Floats, with_hessian: bool = False) -> Point: ...
+
+    def rough_hessian(self, weights: Floats) -> Floats | None:
+        """A likeness of the Hessian for the price of a few steps, if it has one."""
 
     def on_rows(self, rows: Integers) -> "Objective":
         """The same cost, averaged over just these rows, given in rising order."""
@@ -101,8 +105,19 @@ class Optimizer:
         point = self.objective.evaluate(weights)
         return State(0, weights, point.cost, point.gradient)
 
+    def start_near(self, neighbour: State) -> State:
+        """Begin where the same optimizer ended on a cost that is much like this one."""
+        return self.start(neighbour.weights)
+
     def step(self, state: State, rate: float) -> State:
         raise NotImplementedError
+
+    def solved(self, state: State, most_steps: int) -> State:
+        """Where the steps end, for a smaller problem that is solved within one step of a run."""
+        while state.status is Status.MOVING and state.iteration < most_steps:
+            checkpoint()
+            state = self.step(state, self.safe_rate())
+        return state
 
     def finish(self, state: State) -> State:
         """The state to end on when the iterations run out at this one."""

@@ -56,6 +56,16 @@ def test_seeking_equals_stepping_across_threads_and_a_warm_start(thinned, classe
     assert_seeks_as_it_steps(table, DEFAULTS)
 
 
+@pytest.mark.parametrize(
+    ("shape", "model"),
+    [((60, 400), "logistic"), ((2000, 20, 12), "logistic"), ((8000, 4, 3), "svm")],
+)
+def test_seeking_equals_stepping_on_wide_and_tall_tables(thinned, shape, model):
+    x, y = overlapping(*shape)
+    x = x.round(-1)  # Ties crowd the margin, so the SVM takes every kind of step.
+    assert_seeks_as_it_steps(table_of(x, y), DEFAULTS.changed(model=model, l2=1.0))
+
+
 @pytest.mark.parametrize("optimizer", ["gd", "sgd", "momentum", "adam"])
 def test_a_fork_keeps_the_past_and_leaves_the_first_run_alone(thinned, optimizer):
     table = table_of(*overlapping())

@@ -1,0 +1,126 @@
+"""The ways that only large or wide tables take, against the plain answer."""
+
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.multiclass import OneVsOneClassifier
+
+from engine.fit import finished
+from engine.learners import linear
+from engine.learners.losses import LogLoss
+from engine.learners.multiclass import chances
+from engine.learners.narrowing import Narrowing
+from engine.learners.wide import WideNewton
+from engine.recipe import DEFAULTS
+from engine.run import THE_END, Run
+from tests.engine.support import (
+    fit,
+    lowest_cost,
+    named,
+    overlapping,
+    standardised,
+    table_of,
+    textbook_cost,
+    theta,
+)
+
+
+def lines_of(peer):
+    return np.column_stack([np.atleast_1d(peer.intercept_), np.atleast_2d(peer.coef_)])
+
+
+def test_log_loss_and_probabilities_keep_their_digits_in_both_tails():
+    scores = np.concatenate([np.linspace(-60, 60, 1201), [-1e300, -800, -690, 690, 800, 1e300]])
+    losses = LogLoss()(scores, np.ones(len(scores))).losses
+    assert losses == pytest.approx(np.logaddexp(0, -scores), rel=2e-15, abs=0)
+    assert chances(scores) == pytest.approx(expit([-scores, scores]), rel=2e-15, abs=0)
+
+
+@pytest.mark.parametrize("scale", [True, False])
+@pytest.mark.parametrize("balance", [False, True])
+@pytest.mark.parametrize("l2", [1e-6, 1.0, 1e4])
+@pytest.mark.parametrize("model", ["logistic", "least-squares"])
+def test_a_wide_table_reaches_the_minimum(model, l2, balance, scale):
+    x, y = overlapping(60, 400, classes=3)
+    y = 1 * (y == 0)
+    settings = {"model": model, "l2": l2, "balance": balance}
+    result = fit(table_of(x, y), scale=scale, **settings)
+    assert isinstance(result.run.learner.optimizer, WideNewton)
+    assert result.outcome == "converged"
+    x, weights = (standardised(x), result.state.weights) if scale else (x, theta(result))
+    shares = "balanced" if balance else None
+    peer = (
+        LogisticRegression(C=1 / l2, solver="newton-cholesky", tol=1e-15, class_weight=shares)
+        if model == "logistic"
+        else RidgeClassifier(l2, solver="svd", class_weight=shares)
+    )
+    cost, _size = textbook_cost(x, y, **settings)
+    assert cost(weights)[0] <= cost(lines_of(peer.fit(x, y))[0])[0] * (1 + 1e-8)
+
+
+def tall_tables():
+    x, y = overlapping(8000, 4)
+    rare = ["rare" if row % 500 == 0 else "usual" for row in range(len(y))]
+    return {
+        "overlapping": table_of(x, y),
+        "separable": table_of(x + 30 * y[:, None], y),
+        "few values": table_of(1.0 * (x > np.median(x, axis=0)), y),
+        "one class wins everywhere": table_of(x, y * (np.arange(len(y)) % 20 == 0)),
+        "a rare level": table_of(x, y, group=rare),
+        "heavy tails": table_of(x**7, y),
+    }
+
+
+@pytest.mark.parametrize(
+    "settings", [{"l2": 1.0}, {"l2": 1e-4}, {"l2": 500.0, "balance": True}], ids=named
+)
+@pytest.mark.parametrize("name", tall_tables())
+def test_an_svm_on_the_rows_near_the_margin_equals_one_on_all(monkeypatch, name, settings):
+    table = tall_tables()[name]
+    narrowed = fit(table, model="svm", **settings)
+    monkeypatch.setattr(linear, "is_tall", lambda _objective: False)
+    whole = fit(table, model="svm", **settings)
+    assert isinstance(narrowed.run.learner.optimizer, Narrowing)
+    assert not isinstance(whole.run.learner.optimizer, Narrowing)
+    assert narrowed.outcome == whole.outcome == "converged"
+    assert narrowed.state.cost == pytest.approx(whole.state.cost, rel=1e-6, abs=0)
+
+
+def test_pairs_that_share_their_classes_rows_fit_as_scikit_learns():
+    x, y = overlapping(30_000, 12, classes=3)
+    result = fit(table_of(x, y), multiclass="ovo", l2=3.0)
+    first, second, _third = (each.design.blocks[0][0] for each in result.run.learner.objectives)
+    assert first is second
+    each = LogisticRegression(C=1 / 3, solver="newton-cholesky", tol=1e-12)
+    peer = OneVsOneClassifier(each).fit(standardised(x), y)
+    expected = np.vstack([lines_of(pair) for pair in peer.estimators_])
+    assert result.model.scorer.linear_weights == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("settings", [{"l2": 0.0}, {"l2": 2.0, "balance": True}], ids=named)
+def test_the_rough_hessian_is_exact_at_zero_and_leads_to_the_minimum(settings):
+    x, y = overlapping(2000, 20, classes=12)
+    result = fit(table_of(x, y), **settings)
+    [objective] = result.run.learner.objectives
+    zeros = np.zeros(objective.size)
+    exact = objective.evaluate(zeros, with_hessian=True).hessian
+    assert objective.rough_hessian(zeros) == pytest.approx(exact, abs=1e-12)
+    assert result.outcome == "converged"
+    assert result.state.cost == pytest.approx(lowest_cost(standardised(x), y, **settings), rel=1e-8)
+
+
+@pytest.mark.parametrize("rows", [150, 12_000])
+@pytest.mark.parametrize(
+    ("penalty", "settings"),
+    [("l2", {}), ("l1", {}), ("l2", {"model": "svm"}), ("l2", {"multiclass": "ovr"})],
+)
+def test_a_head_start_from_another_penalty_ends_at_the_same_cost(penalty, settings, rows):
+    table, last = table_of(*overlapping(rows, 4, classes=3)), None
+    for value in (1e4, 10.0, 3.0, 1e-3):
+        recipe = DEFAULTS.changed(**settings, **{penalty: value})
+        run = Run(table, recipe, None, last and last.preparation, last)
+        assert run.seek(0).weights.any() == bool(last and last.seek(THE_END).weights.any())
+        within = 1e-6 if "model" in settings else 1e-8
+        assert run.seek(THE_END).cost == pytest.approx(finished(table, recipe).state.cost, within)
+        last = run
