@@ -2,6 +2,7 @@
 
 import math
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -84,7 +85,16 @@ def why_no_inference(fit: Fit) -> str | None:
     return None
 
 
+_inferred: WeakKeyDictionary[Fit, Inference | None] = WeakKeyDictionary()
+
+
 def infer(fit: Fit) -> Inference | None:
+    if fit not in _inferred:  # The file, the summary and the report each ask.
+        _inferred[fit] = _worked_out(fit)
+    return _inferred[fit]
+
+
+def _worked_out(fit: Fit) -> Inference | None:
     if why_no_inference(fit):
         return None
     exact, parameters = fit.goal, fit.model.theta()

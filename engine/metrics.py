@@ -111,10 +111,12 @@ def _ranked(scored: Scored, place: int) -> tuple[Floats, Floats]:
 def area_under_roc(scored: Scored, place: int) -> Figure:
     """The chance that a row of this class outranks one of another. A tie counts half."""
     own, others = _ranked(scored, place)
-    outranked = int(others.searchsorted(own, "left").sum()) + int(
-        others.searchsorted(own, "right").sum()
-    )
-    return _ratio(outranked / 2, len(own) * len(others))
+    if not len(others):
+        return UNSET
+    below = others.searchsorted(own)
+    tied = others.take(below, mode="clip") == own
+    ties = others.searchsorted(own[tied], "right") - below[tied]
+    return _ratio(int(below.sum()) + int(ties.sum()) / 2, len(own) * len(others))
 
 
 class Curve(NamedTuple):

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import BinaryIO
 
 import msgspec
@@ -45,7 +46,7 @@ def write_predictions(
             rows = range(start, start := start + len(chunk[0]))
             span = slice(rows.start, rows.stop)
             figures = [_number_texts(line) for line in prediction.figures[:, span]]
-            notes = [prediction.notes.get(row, "") for row in rows]
+            notes = list(map(prediction.notes.get, rows, repeat("")))
             yield [*chunk, labels[prediction.classes[span]].tolist(), *figures, notes]
 
     added = added_names(table.names, ["prediction", *model.figure_names, "note"])
@@ -83,16 +84,23 @@ def _write(
     texts = [*names, *(level for column in table.columns for level in column.levels)]
     if not (plain and all(map(str.isascii, texts))) and file.seekable():
         file.write(codecs.BOM_UTF8)  # Without the mark, Excel garbles anything but ASCII.
-    file.write(_csv([map(as_text, names)]))
+    file.write(_csv([[as_text(name)] for name in names]))
     done = 0
     for chunk in chunks:
-        file.write(_csv(zip(*chunk, strict=True)))
+        file.write(_csv(chunk))
         checkpoint((done := done + len(chunk[0])) / table.row_count)
 
 
-def _csv(rows: Iterable[Iterable[str]]) -> bytes:
+def _csv(chunk: Chunk) -> bytes:
+    """Joining is far quicker than the csv module, and right unless a cell needs quotes."""
+    width, count = len(chunk), len(chunk[0])
+    joined = "\r\n".join([*map(",".join, zip(*chunk, strict=True)), ""]).encode()
+    signs = np.frombuffer(joined, np.uint8)
+    found = sum(np.count_nonzero(signs == sign) for sign in b',\r\n"')
+    if width > 1 and found == count * (width + 1):
+        return joined
     text = io.StringIO()
-    csv.writer(text).writerows(rows)
+    csv.writer(text).writerows(zip(*chunk, strict=True))
     return text.getvalue().encode()
 
 

@@ -1,6 +1,8 @@
 """What leaves the application predicts as the live model does, and text stays text."""
 
 import ast
+import csv
+import io
 import runpy
 import sys
 
@@ -9,7 +11,7 @@ import pytest
 
 from engine.data.reading import read_table
 from engine.data.table import Table
-from engine.exports.tables import as_text
+from engine.exports.tables import as_text, write_table
 from engine.model_file import describe, load_model, save_model
 from tests.engine.support import (
     EVERY_MODEL,
@@ -101,6 +103,15 @@ def test_a_formula_is_defused(cell):
 @pytest.mark.parametrize("cell", ["-1.5", "+3", "-2e-05", "-4%", "-", "a=b", ""])
 def test_numbers_and_plain_text_are_left_alone(cell):
     assert as_text(cell) == cell
+
+
+@pytest.mark.parametrize("width", [1, 2])
+@pytest.mark.parametrize("cell", ["plain", "a,b", '"a', "a\nb", "a\rb", "é", None])
+def test_a_written_cell_reads_back_the_same(cell, width):
+    file, cells = io.BytesIO(), ["first", cell, "last"]
+    write_table(file, Table(tuple(column_of(name, cells) for name in "xy"[:width])))
+    _names, *rows = csv.reader(io.StringIO(file.getvalue().decode("utf-8-sig"), newline=""))
+    assert rows == [[each or ""] * width for each in cells]
 
 
 def test_no_cell_of_the_predictions_starts_a_formula(tmp_path):

@@ -173,7 +173,8 @@ def _tidied(data: bytes, name: str) -> bytes:
         # Where each CR has its LF, deleting it is several times quicker than replacing the pair.
         if any(((part[:-1] == 13) & (part[1:] != 10)).any() for part in byte_runs(data, 1)):
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        data = data.replace(b"\r", b"")
+        starts = range(0, len(data), _RUN_BYTES)  # In pieces, as `replace` holds the GIL.
+        data = b"".join([data[at : at + _RUN_BYTES].replace(b"\r", b"") for at in starts])
     if _WRAPPED_ROWS.match(data, 0, _OPENING_BYTES * 16):
         data = re.sub(rb'(?m)^"(.*)"$', lambda row: row[1].replace(b'""', b'"'), data)
     for form, opening in _NOT_TABLES.items():
