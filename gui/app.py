@@ -27,7 +27,7 @@ def prepare(application: QApplication) -> None:
     application.setStyle("Fusion")
     theme.apply()
     application.styleHints().colorSchemeChanged.connect(theme.apply)
-    sys.setswitchinterval(0.001)  # A busy worker hands the interpreter back within a millisecond.
+    sys.setswitchinterval(0.0002)  # A busy worker hands the interpreter back at once.
 
 
 def _lesson_file(name: str) -> Path:

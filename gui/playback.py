@@ -22,7 +22,7 @@ class Playback(QObject):
         self.document = document
         self.speed = SPEEDING_UP
         """Iterations a second."""
-        self._owed, self._last_tick = 0.0, 0.0
+        self._owed = self._last_tick = self._last_asked = 0.0
         self._timer = QTimer(
             self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer
         )
@@ -94,7 +94,7 @@ class Playback(QObject):
             now,
         )
         if self._owed >= 1 and not self.document.is_working:
-            steps, self._owed = divmod(self._owed, 1)
+            (steps, self._owed), self._last_asked = divmod(self._owed, 1), now
             self.document.seek(position + int(steps))
 
     def _after_scene(self) -> None:
@@ -105,3 +105,5 @@ class Playback(QObject):
             self._set_playing(False)
             if document.scene and document.scene.moving:
                 document.seek(document.workspace.iteration)
+        elif time.monotonic() - self._last_asked > _FRAME_MILLISECONDS / 1000:
+            self._tick()  # It is running late, so let the worker go on while this scene is painted.

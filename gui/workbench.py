@@ -31,6 +31,7 @@ from gui.widgets import STRETCH, Line, Tabs, button, card, column, holder, row, 
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _ROOMY = [330, 340]
 """The results and the runs need more height than the data does."""
+_TALL_ENOUGH = 900
 
 
 class Workbench(QWidget):
@@ -159,10 +160,12 @@ class Workbench(QWidget):
             )
             self._was_roomy, self._other_heights = roomy, heights if all(heights) else _ROOMY
             self.step.setVisible(not roomy)
+            self._share_the_side()
 
     def show_only_plots(self, only: bool) -> None:
         for part in (self.settings, self.beneath):
             part.setVisible(not only)
+        self._share_the_side()
 
     def cover(self, text: str) -> None:
         """The plots belong to other settings than those on show."""
@@ -205,10 +208,18 @@ class Workbench(QWidget):
                     self.second.open(
                         next((view for view in suited if view is self._preferred), suited[0])
                     )
-            self.second_card.setVisible(bool(suited))
-            self.cost.setVisible(
-                fit.run.learner.optimizer is not None or not suited or bool(scene.pinned)
+            self._share_the_side()
+
+    def _share_the_side(self) -> None:
+        """A closed form has no cost curve, and under tall tabs there is room for one plot only."""
+        if (scene := self.document.scene) and scene.fit:
+            has_second = any(map(self.second.offers, self.second_views))
+            has_cost = (
+                scene.fit.run.learner.optimizer is not None or not has_second or bool(scene.pinned)
             )
+            cramped = self._was_roomy and self.beneath.isVisible() and self.height() < _TALL_ENOUGH
+            self.second_card.setVisible(has_second and not (cramped and has_cost))
+            self.cost.setVisible(has_cost)
 
     def _prefer(self, place: int) -> None:
         self._preferred = self.second.stack.widget(place)

@@ -21,8 +21,9 @@ from engine.views.surface import Lines, joined
 MOST_MINIMISED = 8
 """Up to this many parameters, the cost is minimised over those that are not on an axis."""
 _ROW_STAGES = (1000, 10_000, 100_000)
-_MOST_WORK = 3e9
+_MOST_WORK = 5e8
 _MOST_PATH_STEPS = 200
+_MOST_PARTS, _MOST_WEIGHTS = 15, 1000
 _FINE = 161
 _LEVELS = 12
 
@@ -62,7 +63,10 @@ class Landscape:
 
 
 def has_landscape(run: Run) -> bool:
-    return isinstance(run.learner, LinearLearner) and run.has_goal
+    learner = run.learner
+    if not isinstance(learner, LinearLearner) or not run.has_goal:
+        return False
+    return len(learner.objectives) <= _MOST_PARTS and learner.objectives[0].size <= _MOST_WEIGHTS
 
 
 def weights_in(run: Run, other: Fit) -> Floats | None:
@@ -185,7 +189,7 @@ def landscapes(fit: Fit, chosen: tuple[int, int] | None = None) -> Iterator[Land
         )
     else:
         origin, axes, free = optimum, _plane_through(first.weights, optimum, first.gradient), []
-        labels = [_("from the start to the optimum"), _("towards the first step")]
+        labels = [_("from start to optimum"), _("sideways")]
         caption = _("A plane through the start, the first step and the optimum.")
 
     ends = axes.dot(

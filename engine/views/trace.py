@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.fit import Fit
-from engine.history import COST, ERROR_RATE, History
+from engine.history import COST, ERROR_RATE, SECONDS, History
 from engine.language import _
 from engine.learners.linear import LinearLearner
 from engine.learners.multiclass import parts
@@ -38,17 +38,20 @@ def cost_now(fit: Fit) -> float:
     return float(fit.state.notes["errors"] if counts_errors(fit) else fit.state.cost)
 
 
-def trace_of(fit: Fit, measure: int = ITERATIONS, above_optimum: bool = False) -> Trace:
+def trace_of(
+    fit: Fit, measure: int = ITERATIONS, above_optimum: bool = False, log_effort: bool = False
+) -> Trace:
     """With `above_optimum`, heights are log₁₀ of what the cost has still to lose."""
     costs, at = fit.trace[ERROR_RATE if counts_errors(fit) else COST], fit.state.iteration
     floor = fit.goal.state.cost if fit.goal and fit.goal.state.cost < costs[0] else 0.0
 
     def placed(iterations: np.ndarray, heights: Floats) -> Lines:
+        effort = iterations if measure == ITERATIONS else fit.trace[measure, iterations]
         if above_optimum:
             heights = np.log10(np.maximum(heights - floor, 1e-12))
-        return np.array(
-            [iterations if measure == ITERATIONS else fit.trace[measure, iterations], heights]
-        )
+        if log_effort:
+            effort = np.log10(np.maximum(effort, 1e-5 if measure == SECONDS else 0.5))
+        return np.array([effort, heights])
 
     past, future = _envelope(costs[: at + 1]), at + _envelope(costs[at:])
     x, y = placed(np.array([at]), np.array([cost_now(fit)]))[:, 0].tolist()
@@ -122,7 +125,7 @@ def run_name(run: Run, beside: Run | None = None) -> str:
     words = [_(run.kind.label)] if not optimizer or (beside and beside.kind is not run.kind) else []
     if optimizer:
         words.append(_(optimizer.label))
-    if run.takes_rate:
+    if run.takes_rate and (not beside or recipe.optimizer == beside.recipe.optimizer):
         words.append(f"α = {number(run.rate_at(run.history.latest.iteration))}")
     if beside:
         differences = recipe.differences(beside.recipe)

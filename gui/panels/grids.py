@@ -3,34 +3,28 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLabel, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QLabel, QWidget
 
 from engine.exports.tables import as_text
 from engine.language import _
 from engine.wording import Grid
+from gui.panels.plain_table import (
+    ALIGNMENT,
+    DISPLAY,
+    HORIZONTAL,
+    LEFT,
+    NO_PARENT,
+    RIGHT,
+    Cell,
+    Cells,
+    Index,
+    PlainTable,
+)
 from gui.widgets import column, described, label, row, scrolling
 
-Index = QModelIndex | QPersistentModelIndex
-NO_PARENT = QModelIndex()
-DISPLAY, ALIGNMENT = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.TextAlignmentRole)
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-HORIZONTAL = Qt.Orientation.Horizontal
-_WIDEST_COLUMN, _WIDEST_GRID = 260, 760
-
-
-def plain_table(view: QTableView) -> None:
-    view.setShowGrid(False)
-    view.setWordWrap(False)
-    view.setTabKeyNavigation(False)
-    view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-    view.horizontalHeader().setHighlightSections(False)
-    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-    view.verticalHeader().setMinimumSectionSize(8)
-    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 5)
-    view.verticalHeader().hide()
+_WIDEST_COLUMN, _WIDEST_GRID = 210, 760
 
 
 def copy_grids(grids: Sequence[Grid]) -> None:
@@ -43,7 +37,7 @@ def copy_grids(grids: Sequence[Grid]) -> None:
     QGuiApplication.clipboard().setText("\n".join(map("\t".join, cells)))
 
 
-class _Cells(QAbstractTableModel):
+class _Cells(Cells):
     grid = Grid("", [], [])
 
     def rowCount(self, _parent: Index = NO_PARENT) -> int:
@@ -52,10 +46,8 @@ class _Cells(QAbstractTableModel):
     def columnCount(self, _parent: Index = NO_PARENT) -> int:
         return len(self.grid.headings)
 
-    def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if role == DISPLAY:
-            return self.grid.rows[index.row()][index.column()]
-        return (RIGHT if index.column() else LEFT) if role == ALIGNMENT else None
+    def cell(self, row: int, column: int) -> Cell:
+        return self.grid.rows[row][column], RIGHT if column else LEFT, None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if role == DISPLAY and orientation == HORIZONTAL and section < len(self.grid.headings):
@@ -63,12 +55,11 @@ class _Cells(QAbstractTableModel):
         return (RIGHT if section else LEFT) if role == ALIGNMENT else None
 
 
-class GridView(QTableView):
+class GridView(PlainTable):
     def __init__(self) -> None:
         super().__init__()
         self.cells = _Cells(self)
         self.setModel(self.cells)
-        plain_table(self)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.horizontalHeader().setSectionsClickable(False)
         self._widths: list[int] = []

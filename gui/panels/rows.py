@@ -1,217 +1,26 @@
-"""A table of any size with a model's answers beside it. Only the rows in view are ever scored."""
-
-from typing import Any
-from weakref import WeakKeyDictionary
+"""A sortable table of any size, with a model's answers beside it."""
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from engine.arrays import Floats, Integers
-from engine.data.labels import is_number, sorted_labels
+from engine.data.labels import sorted_labels
 from engine.data.selection import Selection
-from engine.data.table import Column, Table
+from engine.data.table import Table
 from engine.language import _
-from engine.model import Model, Prediction
-from engine.wording import number
-from gui.panels.grids import (
-    ALIGNMENT,
-    DISPLAY,
+from engine.model import Model
+from gui.panels.plain_table import (
     HORIZONTAL,
     LEFT,
-    NO_PARENT,
     RIGHT,
-    Index,
-    plain_table,
+    PlainTable,
 )
+from gui.panels.row_cells import FIGURE, NOTE, PREDICTION, Rows
 from gui.theme import theme
 from gui.widgets import described
 from gui.worker import Job, Lane
-
-EDIT, COLOUR = int(Qt.ItemDataRole.EditRole), int(Qt.ItemDataRole.ForegroundRole)
-_PAGE = 64
-_FIGURE, _PREDICTION, _NOTE = range(3)
-
-
-class Rows(QAbstractTableModel):
-    """In a wide table the answers come first, where they are not pushed out of sight."""
-
-    cell_edited = Signal(int, str, str)
-
-    def __init__(self, view: QTableView) -> None:
-        super().__init__(view)
-        self.table: Table | None = None
-        self.model: Model | None = None
-        self.selection: Selection | None = None
-        self.order: Integers | None = None
-        """The table rows on show, in order. None for all of them, as they stand."""
-        self.editable = False
-        self.columns: list[int | str] = []
-        self._pages: dict[int, Prediction] = {}
-        self._decimals: WeakKeyDictionary[Column, int] = WeakKeyDictionary()
-
-    def rowCount(self, _parent: Index = NO_PARENT) -> int:
-        return self.filled_rows + (self.editable and self.order is None and self.table is not None)
-
-    @property
-    def filled_rows(self) -> int:
-        return (
-            len(self.order) if self.order is not None else self.table.row_count if self.table else 0
-        )
-
-    def columnCount(self, _parent: Index = NO_PARENT) -> int:
-        return len(self.columns)
-
-    def table_row(self, place: int) -> int:
-        return place if self.order is None else int(self.order[place])
-
-    def set(self, table: Table, model: Model | None, selection: Selection | None) -> None:
-        """The columns stay as they are when a model comes or goes, so that typing can go on."""
-        answers: list[int | str] = [_FIGURE, _PREDICTION] if model or self.editable else []
-        columns = [*table.names, *answers] if len(table.columns) <= 4 else [*answers, *table.names]
-        columns += [_NOTE] * bool(answers)
-        added = table.row_count - self.table.row_count if self.table else 0
-        appended = added == 1 and columns == self.columns and self.order is None
-        reshaped = not appended and (columns != self.columns or added)
-        if appended:
-            self.beginInsertRows(NO_PARENT, self.rowCount(), self.rowCount())
-        elif reshaped:
-            self.beginResetModel()
-            self.order = None if added else self.order
-        self.table, self.model, self.selection = table, model, selection
-        self.columns, self._pages = columns, {}
-        if appended:
-            self.endInsertRows()
-        elif reshaped:
-            self.endResetModel()
-
-    def reorder(self, order: Integers | None) -> None:
-        self.beginResetModel()
-        self.order, self._pages = order, {}
-        self.endResetModel()
-
-    def heading(self, column: int | str) -> str:
-        model = self.model
-        if isinstance(column, str):
-            return (
-                _("{name} (target)").format(name=column)
-                if model and column == model.target
-                else column
-            )
-        if not model:
-            return ""
-        if column != _FIGURE:
-            return _("prediction") if column == _PREDICTION else "   " + _("note")
-        if not model.scorer.probabilistic:
-            return _("score")
-        return f"P({model.classes[1]})" if len(model.classes) == 2 else _("P(prediction)")
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        if orientation != HORIZONTAL or section >= len(self.columns):
-            return None
-        if role == ALIGNMENT:
-            return LEFT if self.columns[section] == _NOTE else RIGHT
-        return self.heading(self.columns[section]) if role == DISPLAY else None
-
-    def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if role not in (DISPLAY, ALIGNMENT, EDIT, COLOUR):
-            return None
-        place, column = index.row(), self.columns[index.column()]
-        if role == ALIGNMENT:
-            return LEFT if column == _NOTE else RIGHT
-        if not self.table or place >= self.filled_rows:
-            return None if role == COLOUR else ""
-        if isinstance(column, str):
-            return (
-                None
-                if role == COLOUR
-                else self._cell(self.table.column(column), self.table_row(place), role == DISPLAY)
-            )
-        if not self.model:
-            return None
-        if role != COLOUR:
-            return self._answer(place, column)
-        if column == _NOTE:
-            return QColor(theme.colours.muted)
-        return (
-            QColor(theme.colours.warning)
-            if column == _PREDICTION and self._is_wrong(place)
-            else None
-        )
-
-    def _cell(self, column: Column, row: int, aligned: bool) -> str:
-        """Numbers are padded with zeros to their column's decimals, so that they line up."""
-        text = column.text(row)
-        if not aligned or column.kind != "number" or not is_number(text) or "e" in text:
-            return text
-        if column not in self._decimals:
-            first = (
-                column.text(each).partition(".")[2] for each in range(min(len(column.values), 40))
-            )
-            self._decimals[column] = max(map(len, first))
-        whole, _point, fraction = text.partition(".")
-        return (
-            f"{whole}.{fraction:0<{self._decimals[column]}}"
-            if 0 < self._decimals[column] <= 6
-            else text
-        )
-
-    def _predicted(self, place: int) -> tuple[Prediction, int]:
-        assert self.model and self.table
-        page, within = divmod(place, _PAGE)
-        if page not in self._pages:
-            rows = np.arange(page * _PAGE, min((page + 1) * _PAGE, self.filled_rows))
-            self._pages[page] = self.model.predict(
-                self.table, rows if self.order is None else self.order[rows]
-            )
-        return self._pages[page], within
-
-    def _is_wrong(self, place: int) -> bool:
-        prediction, within = self._predicted(place)
-        label = self.selection.labels[self.table_row(place)] if self.selection else -1
-        return bool(
-            label >= 0
-            and prediction.classes[within] not in (label, -1)
-            and self.model
-            and not self.model.is_blank
-        )
-
-    def _answer(self, place: int, column: int) -> str:
-        assert self.model
-        prediction, within = self._predicted(place)
-        if column == _NOTE:
-            return "   " + (prediction.notes.get(within) or self._role_of(self.table_row(place)))
-        if (predicted := prediction.classes[within]) < 0:
-            return ""
-        if column == _PREDICTION:
-            return ("✗ " if self._is_wrong(place) else "") + self.model.classes[int(predicted)]
-        figure = float(prediction.figures[1 if len(self.model.classes) == 2 else predicted, within])
-        return f"{figure:.3f}" if self.model.scorer.probabilistic else number(figure)
-
-    def _role_of(self, row: int) -> str:
-        if not self.selection:
-            return ""
-        if self.selection.labels[row] < 0:
-            return _("not used")
-        test = self.selection.test
-        return _("test row") if test[test.searchsorted(row) :][:1].tolist() == [row] else ""
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return (
-            _EDITABLE if self.editable and isinstance(self.columns[index.column()], str) else _FIXED
-        )
-
-    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
-        if str(value) != self.data(index, EDIT):
-            self.cell_edited.emit(
-                self.table_row(index.row()), self.columns[index.column()], str(value)
-            )
-        return True
-
-
-_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 
 
 class _Header(QHeaderView):
@@ -227,7 +36,7 @@ class _Header(QHeaderView):
         rows, side = self._rows, RIGHT
         if self.orientation() == HORIZONTAL:
             column = rows.columns[section]
-            text, side = rows.heading(column), LEFT if column == _NOTE else RIGHT
+            text, side = rows.heading(column), LEFT if column == NOTE else RIGHT
             if self.mark and self.mark[0] == column:
                 text = ("▾ " if self.mark[1] else "▴ ") + text
             painter.fillRect(
@@ -243,7 +52,7 @@ class _Header(QHeaderView):
         )
 
 
-class RowsView(QTableView):
+class RowsView(PlainTable):
     reordered = Signal()
 
     def __init__(self, name: str, help: str, lane: Lane) -> None:
@@ -254,7 +63,7 @@ class RowsView(QTableView):
         self.setHorizontalHeader(self.header)
         self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self.rows))
         self.setModel(self.rows)
-        plain_table(self)
+        self.arrange_headers()
         self.verticalHeader().show()
         self.setCornerButtonEnabled(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -294,7 +103,7 @@ class RowsView(QTableView):
                     if isinstance(column, str)
                     else []
                 )
-                if model and column == _PREDICTION:
+                if model and column == PREDICTION:
                     texts = ["✗ " + each for each in model.classes]
                 self.setColumnWidth(
                     place,
@@ -371,7 +180,7 @@ def _sort_keys(table: Table, model: Model | None, column: int | str, rows: Integ
         return np.array([*map(ranks.get, cells.levels), np.nan]).take(cells.values[rows])
     assert model
     prediction = model.predict(table, rows)
-    if column == _FIGURE:
+    if column == FIGURE:
         figures: Floats = (
             prediction.figures[1] if len(model.classes) == 2 else prediction.figures.max(axis=0)
         )
@@ -379,6 +188,6 @@ def _sort_keys(table: Table, model: Model | None, column: int | str, rows: Integ
     scored = prediction.classes >= 0
     return (
         np.where(scored, prediction.classes, np.nan)
-        if column == _PREDICTION
+        if column == PREDICTION
         else scored.astype(float)
     )

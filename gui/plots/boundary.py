@@ -126,7 +126,7 @@ class BoundaryView(PlotView):
         if drawing.is_reframed:
             self.plot.frame(drawing.bounds)
         self.plot.home = plane.bounds
-        self.points.draw(plane, drawing.points, drawing.bounds)
+        self.points.draw(plane, drawing.points, drawing.bounds, drawing.piles)
         if drawing.surface:
             self.shading.draw(drawing.shading, drawing.bounds)
         else:
@@ -188,9 +188,15 @@ class BoundaryView(PlotView):
         size = marker_size(len(plane.x))
 
         def at(places: Integers, style: dict[str, Any]) -> Any:
-            places = places[: MOST_RINGS if len(places) <= MOST_RINGS else 0]
-            return plane.x[places], plane.y[places], style
+            spots = (
+                np.unique(plane.x[places] + 1j * plane.y[places])
+                if len(places) <= MOST_RINGS
+                else np.empty(0)
+            )
+            return spots.real, spots.imag, style
 
+        # Many rings must not blot out the points that they are about.
+        crowd = min(len(drawing.wrong) / 150, 1)
         means = [
             ([mean[0]], [mean[1]], marker(colours.of_class(place), "+", 18))
             for place, (mean, _spread) in enumerate(drawing.bells)
@@ -199,8 +205,8 @@ class BoundaryView(PlotView):
             at(
                 drawing.wrong,
                 {
-                    **marker(colours.text, "o", size + 8, hollow=True),
-                    "pen": pen(colours.text, 1, opacity=0.75),
+                    **marker(colours.text, "o", size + (8 if crowd < 0.5 else 5), hollow=True),
+                    "pen": pen(colours.text, 1, opacity=round(0.75 - 0.4 * crowd, 1)),
                 },
             ),
             at(

@@ -39,6 +39,8 @@ class _Costs(NamedTuple):
     best: float | None
     measure: int
     is_log: bool
+    is_race: bool
+    """Rivals differ a thousandfold in effort, so on a log scale both axes are."""
 
 
 class CostView(PlotView):
@@ -78,11 +80,11 @@ class CostView(PlotView):
         return [self.value.text()]
 
     def iteration_at(self, x: float) -> int | None:
-        return (
-            max(0, round(x))
-            if self.measure.isHidden() or self.measure.value == ITERATIONS
-            else None
-        )
+        if self.measure.isHidden():
+            return round(x)
+        if self.measure.value != ITERATIONS:
+            return None
+        return round(10**x if self.log.isChecked() else x)
 
     def order(self) -> Order:
         chosen, is_log = self.measure.value, self.log.isChecked()
@@ -90,13 +92,24 @@ class CostView(PlotView):
         def costs(scene: Scene) -> _Costs:
             fit, measure = scene.fit, chosen if scene.pinned else ITERATIONS
             assert fit
+            is_race = is_log and bool(scene.pinned)
             pinned = [
-                trace_of(each, measure, is_log) if each and each.run.learner.optimizer else None
+                trace_of(each, measure, is_log, is_race)
+                if each and each.run.learner.optimizer
+                else None
                 for each in scene.pinned
             ]
             test = None if is_log or measure != ITERATIONS else test_trace(fit)
             best = fit.goal.state.cost if fit.goal and not is_log else None
-            return _Costs(trace_of(fit, measure, is_log), pinned, test, best, measure, is_log)
+            return _Costs(
+                trace_of(fit, measure, is_log, is_race),
+                pinned,
+                test,
+                best,
+                measure,
+                is_log,
+                is_race,
+            )
 
         return costs
 
@@ -120,7 +133,8 @@ class CostView(PlotView):
         self.plot.name_axes(
             self.measures[costs.measure], _("J − minimum") if costs.is_log else name
         )
-        self.plot.rulers[0].finest = 0 if costs.measure == SECONDS else 1
+        self.plot.rulers[0].count_in_powers(costs.is_race)
+        self.plot.rulers[0].finest = costs.is_race or costs.measure != SECONDS
         self.plot.rulers[1].count_in_powers(costs.is_log)
         left, right, bottom, top = self._bounds(fit, costs)
         self.plot.frame((left, right, bottom, top))
@@ -131,7 +145,9 @@ class CostView(PlotView):
             else []
         )
         changes = [
-            since for since, _rate in fit.run.recipe.rate_changes if costs.measure == ITERATIONS
+            since
+            for since, _rate in fit.run.recipe.rate_changes
+            if costs.measure == ITERATIONS and not costs.is_race
         ]
         lines += [
             (np.array([[since, since], [bottom, top]]), pen(colours.faint, 1, DASHED))
@@ -185,6 +201,13 @@ class CostView(PlotView):
         # Round limits stand still from frame to frame.
         step = 1 if costs.is_log else round_step((high - low) / 10 or abs(high) / 10 or 0.1)
         low, high = math.floor(low / step) * step, math.ceil(high / step) * step
+        if costs.is_race:
+            return (
+                x.min() - 0.1,
+                max(math.ceil(x.max()), x.min()) + 0.1,
+                low - step / 2,
+                high + step / 2,
+            )
         return -0.02 * right, 1.02 * right, low - step / 2, high + step / 2
 
 

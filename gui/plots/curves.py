@@ -148,6 +148,7 @@ class CurvesView(View):
         (name, found), classes, colours = judged, scene.fit.model.classes, theme.colours
         self.label.offer({each: each for each in (classes if len(classes) > 2 else [name])})
         self.label.select(name)
+        self.label.setVisible(len(classes) > 2)
         keys = [Key(_("training"), colours.accent), Key(_("test"), colours.warning, style=DASHED)][
             : len(found)
         ]

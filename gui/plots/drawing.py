@@ -39,6 +39,7 @@ class Drawing:
     is_reframed: bool
     bounds: Bounds
     points: Any
+    piles: tuple[Floats, Floats, Integers]
     shading: Any = None
     surface: Surface | None = None
     is_blank: bool = False
@@ -71,7 +72,11 @@ class Draughtsman:
         kept = _keeps_zoom(scene, plane, viewport.plane)
         bounds = viewport.bounds if kept else plane.bounds
         drawing = Drawing(
-            plane, not kept, bounds, self._raster.of(plane, bounds, viewport.size, viewport.colours)
+            plane,
+            not kept,
+            bounds,
+            self._raster.of(plane, bounds, viewport.size, viewport.colours),
+            plane.piles,
         )
         self._sheets = [
             sheet for sheet in self._sheets[-4:] if sheet.plane is plane and sheet.bounds == bounds

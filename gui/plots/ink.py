@@ -1,15 +1,17 @@
 """Pens, colours and markers."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QBrush, QColor, QPen
 
 from engine.arrays import Floats
 from gui.theme import theme
 
 SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "h", "t2", "t3", "+", "x")
+_NO_BRUSH = QBrush()
 DASHED, DOTTED = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
 
@@ -17,12 +19,14 @@ def symbol_of(place: int) -> str:
     return SYMBOLS[place % len(SYMBOLS)]
 
 
-def faded(colour: str, opacity: float) -> QColor:
+@cache  # pyqtgraph draws a marker anew for every brush and pen that it has not seen.
+def faded(colour: str, opacity: float) -> QBrush:
     made = QColor(colour)
     made.setAlphaF(opacity)
-    return made
+    return QBrush(made)
 
 
+@cache
 def pen(
     colour: str,
     width: float = 1.0,
@@ -49,7 +53,7 @@ def marker(colour: str, symbol: str = "o", size: float = 8, hollow: bool = False
         "symbol": symbol,
         "size": size,
         "pen": outline,
-        "brush": None if hollow else faded(colour, 1 if size > 5 else 0.7),
+        "brush": _NO_BRUSH if hollow else faded(colour, 1 if size > 5 else 0.7),
     }
 
 

@@ -3,30 +3,56 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from engine.views.plane import Bounds
-from engine.views.surface import NO_LINES, Lines
+from engine.views.surface import Lines
 from gui.plots.base import Plot
 
 
-class Curves:
-    """As many lines as are wanted, drawn with items that are kept from frame to frame."""
+class _FillsTheView:
+    """Claims the whole view, which is far cheaper than working out its own extent every frame."""
 
+    def boundingRect(self: Any) -> QRectF:
+        box = self.getViewBox()
+        extent: QRectF = box.viewRect() if isinstance(box, pg.ViewBox) else QRectF()
+        return extent
+
+
+class _Scatter(_FillsTheView, pg.ScatterPlotItem):
+    pass
+
+
+class _Strokes(_FillsTheView, pg.GraphicsObject):
+    strokes: Sequence[tuple[QPainterPath, QPen]] = ()
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+
+    def paint(self, painter: QPainter, *_details: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        # Mapped to pixels first, as Qt loses precision over tiny or far-off units.
+        to_pixels = painter.transform()
+        painter.resetTransform()
+        for path, line_pen in self.strokes:
+            painter.strokePath(to_pixels.map(path), line_pen)
+
+
+class Curves:
     def __init__(self, plot: Plot, depth: float = 0) -> None:
-        self._plot, self._depth = plot, depth
-        self.items: list[Any] = []
+        self._item = plot.add(_Strokes(), depth)
+        self.lines: list[tuple[Lines, QPen]] = []
 
     def draw(self, lines: Sequence[tuple[Lines, QPen]]) -> None:
-        while len(self.items) < len(lines):
-            self.items.append(self._plot.add(pg.PlotCurveItem(), self._depth))
-        for place, item in enumerate(self.items):
-            points, line_pen = lines[place] if place < len(lines) else (NO_LINES, None)
-            item.setVisible(bool(points.size))
-            if points.size:
-                item.setData(points[0], points[1], pen=line_pen, connect="finite")
+        self.lines = [(points, line_pen) for points, line_pen in lines if points.size]
+        self._item.strokes = [
+            (pg.arrayToQPath(*np.asarray(points, dtype=float), connect="finite"), line_pen)
+            for points, line_pen in self.lines
+        ]
+        self._item.update()
 
 
 class Marks:
@@ -35,15 +61,18 @@ class Marks:
     def __init__(self, plot: Plot, depth: float = 0) -> None:
         self._plot, self._depth = plot, depth
         self.items: list[Any] = []
+        self._drawn: dict[int, tuple[Any, ...]] = {}
 
     def draw(self, groups: Sequence[tuple[Any, ...]]) -> None:
         """Each group is its x, its y and its style."""
         while len(self.items) < len(groups):
-            self.items.append(self._plot.add(pg.ScatterPlotItem(), self._depth))
+            self.items.append(self._plot.add(_Scatter(), self._depth))
         for place, item in enumerate(self.items):
             x, y, style = groups[place] if place < len(groups) else ((), (), {})
             item.setVisible(len(x) > 0)
-            if len(x):
+            drawn = (np.asarray(x).tobytes(), np.asarray(y).tobytes(), style)
+            if len(x) and drawn != self._drawn.get(place):
+                self._drawn[place] = drawn
                 item.setData(x=x, y=y, **style)
 
 

@@ -13,7 +13,7 @@ from gui.plots.ink import pen, symbol_of
 from gui.theme import theme
 from gui.widgets import tooltip
 
-_MOST_LINES, _GAP, _LONGEST_NAME = 3, 10, 210
+_MOST_LINES, _GAP, _LONGEST_NAME = 4, 10, 210
 
 
 class Key(NamedTuple):

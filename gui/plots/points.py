@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsItem
 
-from engine.arrays import Integers
+from engine.arrays import Floats, Integers
 from engine.views.plane import Bounds, Plane
 from gui.plots.base import Place, Plot
 from gui.plots.ink import class_marker, rgb
@@ -76,7 +76,9 @@ class Points:
         self._colours: Colours | None = None
         self._pixels: Any = None
 
-    def draw(self, plane: Plane, pixels: Any, bounds: Bounds) -> None:
+    def draw(
+        self, plane: Plane, pixels: Any, bounds: Bounds, piles: tuple[Floats, Floats, Integers]
+    ) -> None:
         if pixels is None:
             self._picture.clear()
         elif pixels is not self._pixels:
@@ -107,15 +109,14 @@ class Points:
                 if len(plane.x) > 1500 and len(groups) < 9
                 else cache.NoCache
             )
-        self._count_piles(plane)
+        self._count_piles(*piles)
 
-    def _count_piles(self, plane: Plane) -> None:
-        x, y, counts = plane.piles
+    def _count_piles(self, x: Floats, y: Floats, counts: Integers) -> None:
         tallest = np.argsort(-counts, kind="stable")[:_MOST_PILE_LABELS].tolist()
         font = self.plot.font()
-        font.setPointSizeF(font.pointSizeF() * 0.75)
+        font.setPointSizeF(font.pointSizeF() * 0.85)
         while len(self._counts) < len(tallest):
-            self._counts.append(self.plot.add(pg.TextItem(anchor=(0, 0.85)), 12))
+            self._counts.append(self.plot.add(pg.TextItem(anchor=(-0.15, 1)), 12))
             self._counts[-1].setFont(font)
         for place, item in enumerate(self._counts):
             item.setVisible(place < len(tallest))

@@ -17,12 +17,14 @@ class Ruler(pg.AxisItem):
     axis = Axis("")
     finest = 0.0
     _powers = False
+    _line = 14
 
     def use_font(self, font: QFont) -> None:
         self.setTickFont(font)
+        self._line = QFontMetrics(font).height()
         self.label.setFont(font)
         if self.orientation == "bottom":
-            self.setHeight(2 * QFontMetrics(font).height() + 5)
+            self.setHeight(2 * self._line + 5)
 
     def count_in_powers(self, powers: bool) -> None:
         """Label the value n as 10ⁿ."""
@@ -36,7 +38,8 @@ class Ruler(pg.AxisItem):
             return [(stride, list(range(0, len(self.axis.levels), stride)))]
         spacing = round_step(
             (high - low)
-            * (110 if self.axis.is_date else 52 if self.orientation == "bottom" else 26)
+            * self._line
+            * (8 if self.axis.is_date else 4 if self.orientation == "bottom" else 2)
             / max(size, 1)
         )
         spacing = max(spacing, self.finest)
@@ -47,7 +50,7 @@ class Ruler(pg.AxisItem):
         if self.axis.levels or self.axis.is_date:
             return [self.axis.text(value)[:18] for value in values]
         if self._powers:
-            return [f"1e{value:.0f}".replace("-", "−") for value in values]
+            return [_power_of_ten(round(value)) for value in values]
         largest = max(map(abs, values), default=0) or 1
         digits = int(
             np.clip(math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 1, 1, 12)
@@ -58,6 +61,12 @@ class Ruler(pg.AxisItem):
             format(value, form if largest >= 1e4 else form.lstrip(",")).replace("-", "−")
             for value in values
         ]
+
+
+def _power_of_ten(power: int) -> str:
+    if -2 <= power <= 3:
+        return f"{10.0**power:g}"
+    return "10" + str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
 def round_step(least: float) -> float:

@@ -51,6 +51,12 @@ class Driver:
             assert time.monotonic() < deadline, [lane.jobs for lane in self.document.workers.lanes]
             spin()
 
+    def next_scene(self):
+        loop = QEventLoop()
+        self.document.shown.connect(loop.quit)
+        QTimer.singleShot(200, loop, loop.quit)
+        loop.exec()
+
     def settle(self):
         for _twice in range(2):  # A new layout can ask for one more picture.
             spin()

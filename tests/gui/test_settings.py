@@ -37,7 +37,7 @@ def test_every_model_draws_every_view_that_it_offers(app, sample):
         assert app.bench.boundary.drawing.wrong.tolist() == wrong.tolist()
         for view in filter(app.bench.second.offers, app.bench.second_views):
             app.show_tab((app.bench.second, view))
-            assert any(item.isVisible() for item in view.lines.items), (model, view.title)
+            assert view.lines.lines, (model, view.title)
 
 
 def test_only_the_settings_that_apply_appear(app):
