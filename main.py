@@ -1,7 +1,10 @@
 """Boundary Lab: chooses the command line or the window, before Qt is imported."""
 
+import argparse
 import os
 import sys
+
+from engine.language import LANGUAGES, system_language, use_language
 
 COMMANDS = {
     "fit",
@@ -18,12 +21,17 @@ COMMANDS = {
 
 def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The engine brings its own threads.
-    arguments = sys.argv[1:]
+    parser = argparse.ArgumentParser("boundarylab", add_help=False, allow_abbrev=False)
+    parser.add_argument("--language", choices=LANGUAGES)
+    options, arguments = parser.parse_known_args()
+    use_language(options.language or system_language())
     if arguments and arguments[0] in COMMANDS:
-        from engine.commands import run
-    else:
-        from gui.app import run  # type: ignore[no-redef, unused-ignore]
-    return run(arguments)
+        from engine import commands
+
+        return commands.run(arguments)
+    from gui import app
+
+    return app.run(arguments, options.language)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,22 @@
 """Every text that a user sees passes through here."""
 
 import gettext
+import locale
 
 from resources import FOLDER
 
+LANGUAGES = ("en", "zh")
 _catalog = gettext.NullTranslations()
 
 
 def use_language(code: str) -> None:
     global _catalog
     _catalog = gettext.translation("boundarylab", FOLDER / "translations", [code], fallback=True)
+
+
+def system_language() -> str:
+    name = locale.setlocale(locale.LC_CTYPE).lower()
+    return "zh" if name.startswith(("zh", "chinese")) else "en"
 
 
 def current_language() -> str:

@@ -14,6 +14,7 @@ from engine.parallel import use_one_blas_thread
 from engine.samples import samples
 from engine.views.scene import Scene
 from engine.workspace import Workspace
+from gui import languages
 from gui.document import Document
 from gui.exporting import Exporting
 from gui.menus import Menus
@@ -121,6 +122,20 @@ class Controller(QObject):
         size = QApplication.font().pointSizeF() * _PRESENTATION_SCALE
         self.workbench.show_only_plots(presenting)
         self.workbench.setStyleSheet(f"* {{ font-size: {size:.1f}pt }}" if presenting else "")
+
+    def switch_language(self, code: str) -> None:
+        """Texts are set as widgets are made, so a new window takes over."""
+        languages.choose(code)
+        self.workbench.remember_layout()
+        window = Window()
+        window.restoreGeometry(self.window.saveGeometry())
+        window.show()
+        window.controller.opening.file = self.opening.file
+        self.saving.hand_over_to(window.controller.saving)
+        if self.is_applying and (model := self.apply_page.document):
+            window.controller.show_model(model, self.apply_page.name)
+        self.window.replaced.emit(window)
+        self.window.close()
 
     def _after_opening(self) -> None:
         self.window.notice.hide()

@@ -113,6 +113,7 @@ class Document(QObject):
         self.axes = self._settled = None
         self._waiting.clear()
         self.workspace = workspace
+        self.selection.clear()
         self.opened.emit()
         self.swap(workspace)
 

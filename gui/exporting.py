@@ -24,7 +24,7 @@ from engine.model import Model
 from engine.model_file import describe, save_model
 from engine.recipe import DEFAULTS, SETTINGS
 from engine.settings import Stage
-from gui.dialogs import ask_to_save
+from gui.folders import ask_to_save
 from gui.panels.notice import remedies
 from gui.plots.animation import Animation
 from gui.plots.figure import figure_bytes, figure_image

@@ -1,10 +1,159 @@
-"""The Help menu's dialogs."""
+"""The manual and the About box, both read from files that ship with the application."""
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextLength,
+    QTextTable,
+)
+from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QTextBrowser, QWidget
 
 from engine import __version__
 from engine.language import _
+from engine.samples import samples
+from gui.theme import theme
+from gui.widgets import STRETCH, Tabs, button, column, described, label, row
+from resources import FOLDER
+
+MANUAL = next(
+    (folder for folder in (FOLDER / "docs", FOLDER.parent / "docs") if folder.is_dir()), FOLDER
+)
+"""Inside the resources once installed, and beside them in a checkout."""
+_FIRST_PAGES = (
+    "first-ten-minutes",
+    "teaching",
+    "analysing",
+    "reading-tables",
+    "findings-and-limits",
+    "mathematics",
+    "commands",
+)
 
 
-def show_about(parent: QWidget) -> None:
-    QMessageBox.about(parent, _("About Boundary Lab"), f"Boundary Lab {__version__}")
+class _Pages(QTextBrowser):
+    """Markdown, with links that lead only to other pages of the manual."""
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        described(self, _("Page"), "")
+        self.document().setDocumentMargin(16)
+
+    def show_markdown(self, text: str, folder: Path) -> None:
+        self.setSearchPaths([str(folder)])
+        self.document().setMarkdown(text, QTextDocument.MarkdownFeature.MarkdownDialectGitHub)
+        block = self.document().begin()
+        while block.isValid():
+            self._space_out(block)
+            block = block.next()
+        for table in self.document().rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                form = table.format()
+                form.setCellPadding(5)
+                form.setBorderCollapse(True)
+                form.setBorderBrush(QColor(theme.colours.border))
+                table.setFormat(form)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    @staticmethod
+    def _space_out(block: QTextBlock) -> None:
+        form = block.blockFormat()
+        if form.headingLevel():
+            form.setTopMargin(16)
+            form.setBottomMargin(6)
+            QTextCursor(block).setBlockFormat(form)
+        for piece in block.textFormats():
+            if piece.format.isImageFormat():
+                image, cursor = piece.format.toImageFormat(), QTextCursor(block)
+                image.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+                cursor.movePosition(
+                    QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor
+                )
+                cursor.setCharFormat(image)
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(_("Manual"))
+        order = {name: place for place, name in enumerate(_FIRST_PAGES)}
+        self.paths = sorted(
+            MANUAL.glob("*.md"), key=lambda path: (order.get(path.stem, len(order)), path.stem)
+        )
+        self.contents, self.page = (
+            described(QListWidget(), _("Contents"), _("The pages of the manual.")),
+            _Pages(),
+        )
+        self.contents.addItems(
+            [
+                path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+                for path in self.paths
+            ]
+        )
+        self.contents.setFixedWidth(210)
+        self.contents.setSpacing(2)
+        self.contents.setWordWrap(True)
+        self.setLayout(row(self.contents, (self.page, 1), margins=8))
+        self.contents.currentRowChanged.connect(self._open)
+        self.page.anchorClicked.connect(self._follow)
+        self.contents.setCurrentRow(0)
+        self.resize(1040, 660)
+
+    def _open(self, place: int) -> None:
+        self.page.show_markdown(self.paths[place].read_text(encoding="utf-8"), MANUAL)
+
+    def _follow(self, link: QUrl) -> None:
+        names = [path.name for path in self.paths]
+        if link.fileName() in names:
+            self.contents.setCurrentRow(names.index(link.fileName()))
+        block = self.page.document().begin()
+        while link.hasFragment() and block.isValid():
+            if (
+                block.blockFormat().headingLevel()
+                and block.text().lower().replace(" ", "-") == link.fragment()
+            ):
+                top = self.page.document().documentLayout().blockBoundingRect(block).top()
+                self.page.verticalScrollBar().setValue(int(top))
+            block = block.next()
+
+
+class About(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(_("About Boundary Lab"))
+        self.notices, self.credits = _Pages(), _Pages()
+        self.notices.show_markdown((FOLDER / "notices.md").read_text(encoding="utf-8"), FOLDER)
+        self.credits.show_markdown(
+            "\n".join(f"- **{_(each.title)}**: {_(each.credit)}" for each in samples()), FOLDER
+        )
+        pages: list[tuple[str, str, QWidget]] = [
+            (_("Libraries"), _("The software that Boundary Lab is built on."), self.notices),
+            (_("Data"), _("Where the samples come from."), self.credits),
+        ]
+        if (
+            licences := FOLDER / "licences.txt"
+        ).exists():  # Gathered when the application is built.
+            texts = described(
+                QPlainTextEdit(licences.read_text(encoding="utf-8"), readOnly=True),
+                _("Licences"),
+                "",
+            )
+            pages.append((_("Licences"), _("The full terms of the bundled libraries."), texts))
+        close = button(_("Close"), _("Close this box."), self.accept)
+        title = label(f"Boundary Lab {__version__}", "hero")
+        self.setLayout(
+            column(
+                title,
+                label(_("See and trust a classifier."), "muted"),
+                (Tabs(_("Notices"), pages), 1),
+                row(STRETCH, close),
+                margins=14,
+            )
+        )
+        self.resize(700, 560)

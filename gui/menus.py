@@ -8,11 +8,12 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from engine.language import _
+from engine.language import _, current_language
 from engine.lessons.lesson import shipped, shipped_lessons
 from engine.run import THE_END
 from engine.samples import samples
-from gui.help import show_about
+from gui.help import About, Manual
+from gui.languages import NAMES
 from gui.opening import recent_files
 from gui.plots.view import PlotView
 from gui.theme import theme
@@ -40,7 +41,8 @@ class Menus(QObject):
             self._view,
         ):
             fill()
-        self._add("help", "about", _("About Boundary Lab"), partial(show_about, controller.window))
+        self._add("help", "manual", _("Manual"), lambda: Manual(controller.window).show(), "F1")
+        self._add("help", "about", _("About Boundary Lab"), lambda: About(controller.window).open())
         controller.document.shown.connect(self._enable)
         controller.window.pages.currentChanged.connect(self._enable)
         self._enable()
@@ -211,6 +213,11 @@ class Menus(QObject):
             )
             action.setCheckable(True)
             action.setChecked(choice == theme.choice)
+        self._menus["view"].addSeparator()
+        for code, name in NAMES.items():
+            action = self._add("view", code, name, partial(controller.switch_language, code))
+            action.setCheckable(True)
+            action.setChecked(code == current_language())
 
     def _enable(self) -> None:
         controller = self._controller

@@ -20,7 +20,7 @@ from engine.recipe import DEFAULTS, Recipe
 from engine.samples import Sample
 from engine.settings import settings_of
 from engine.workspace import ON_OPENING, Workspace
-from gui.dialogs import ask_to_open, remember_folder_of
+from gui.folders import ask_to_open, remember_folder_of
 from gui.panels.notice import remedies
 from gui.panels.reading import ReadingDialog
 from gui.window import files_in

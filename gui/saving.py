@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEventLoop, QLockFile, QObject, QStandardPaths, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QLockFile, QObject, Qt, QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from engine.data.table import Table
@@ -15,7 +15,7 @@ from engine.files import refuse_overwriting
 from engine.language import _
 from engine.project import SUFFIX, load_project, save_project
 from engine.workspace import KeptRun, Workspace
-from gui.dialogs import ask_to_save
+from gui.folders import ask_to_save, data_folder
 from gui.worker import Job
 
 if TYPE_CHECKING:
@@ -26,10 +26,7 @@ _CELLS_WORTH_A_COPY = 2_000_000
 
 
 def recovery_folder() -> Path:
-    return (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
-        / "recovery"
-    )
+    return data_folder() / "recovery"
 
 
 class Saving(QObject):
@@ -47,7 +44,16 @@ class Saving(QObject):
         self._lock = _lock_for(self._recovery)
         self.timer = QTimer(self, singleShot=True, interval=RECOVERY_DELAY_MS)
         self.timer.timeout.connect(self.keep_recovery)
+        self._window.erred.connect(self.keep_recovery)
         self._document.changed.connect(lambda: self.timer.isActive() or self.timer.start())
+
+    def hand_over_to(self, other: "Saving") -> None:
+        """For a window that takes this one's place, with the same work in it."""
+        other.start_from(self._saved, self.path)
+        other.exported_table = self.exported_table
+        if self._document.workspace:
+            other._document.open(workspace := self._snapshot())
+            self._saved = workspace  # So that closing this window asks nothing.
 
     def start_from(self, workspace: Workspace | None, path: Path | None) -> None:
         self._saved, self.path = workspace, path

@@ -20,6 +20,9 @@ NAME = "Boundary Lab"
 
 class Window(QMainWindow):
     first_painted = Signal()
+    erred = Signal()
+    replaced = Signal(object)
+    """By another window, in another language."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -60,7 +60,7 @@ class Workbench(QWidget):
         self.settings.setMinimumWidth(250)
         self.transport, self.step = Transport(document, playback), StepPanel(document)
         plots, tabs = self._plots(), self._tabs()
-        self.beneath = self._split("beneath", ACROSS, [tabs, self.step], [500, 490])
+        self.beneath = self._split("beneath", ACROSS, [tabs, self.step], [520, 470])
         self.heights = self._split(
             "heights", DOWN, [holder(column((plots, 1), self.transport)), self.beneath], [480, 190]
         )

@@ -18,6 +18,7 @@ resources = [
     for path in (ROOT / "resources").rglob("*.*")
     if path.name != "__init__.py" and path.suffix != ".pyc"
 ]
+resources.append((ROOT / "docs", "resources/docs"))
 for typesetter in ("latex2mathml", "ziafont", "ziamath"):  # Their fonts and symbol tables.
     resources += collect_data_files(typesetter)
 resources += copy_metadata("latex2mathml")  # It looks up its own version on import.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Integers
+from engine.data.encoder import Encoder, NumberInput, Term
 from engine.fit import Fit
 from engine.language import _
 from engine.learners.linear import LinearLearner
@@ -28,6 +29,7 @@ class Step(NamedTuple):
     grids: list[Grid]
     lines: list[str]
     """The scores to choose among, where there are several."""
+    scaling: Grid | None = None
 
 
 def explain_step(fit: Fit, line: int = 0, by_row: bool = False) -> Step:
@@ -60,9 +62,10 @@ def explain_step(fit: Fit, line: int = 0, by_row: bool = False) -> Step:
     return Step(
         rule.replace("θ", "θ′") if scaled else rule,
         _remark(fit, learner, line),
-        _("standardised units, θ′") if scaled else _("the file's units"),
+        _("θ′: standardised") if scaled else _("the file's units"),
         [row_arithmetic(fit, line) if by_row else _parameters(fit, learner, state, line)],
         names,
+        _scaling(fit.model.encoder) if scaled else None,
     )
 
 
@@ -141,17 +144,20 @@ def _parameters(fit: Fit, learner: LinearLearner, state: State, line: int) -> Gr
         ]
         for place, (name, row) in enumerate(zip(encoder.names, values, strict=True))
     ]
-    if scaled:
-        headings += [_("mean"), _("deviation")]
-        rows[0] += ["", ""]
-        for row, term in zip(rows[1:], encoder.terms, strict=True):
-            source = encoder.inputs[encoder.input_places[term.factors[0]]]
-            plain = len(term.factors) == 1 and (term.mean, term.deviation) == (0, 1)
-            row += [
-                number(getattr(source if plain else term, name, 0), DIGITS)
-                for name in ("mean", "deviation")
-            ]
     return Grid(_("Parameters"), headings, rows)
+
+
+def _scaling(encoder: Encoder) -> Grid:
+    """What x′ = (x − mean)/deviation does to each column, and then to each product of them."""
+    scaled: list[tuple[str, NumberInput | Term]] = [
+        (each.column, each) for each in encoder.inputs if isinstance(each, NumberInput)
+    ]
+    rows = [
+        [name, number(each.mean, DIGITS), number(each.deviation, DIGITS)]
+        for name, each in [*scaled, *((term.name, term) for term in encoder.terms)]
+        if (each.mean, each.deviation) != (0, 1)
+    ]
+    return Grid(_("Scaling"), ["x′ = (x − μ)/σ", _("mean μ"), _("deviation σ")], rows)
 
 
 def row_arithmetic(fit: Fit, line: int) -> Grid:

@@ -67,7 +67,6 @@ class RowsView(PlainTable):
         self.verticalHeader().show()
         self.setCornerButtonEnabled(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.header.setStretchLastSection(True)
         self.header.setSectionsClickable(True)
         self.header.setFixedHeight(self.fontMetrics().height() + 8)
         self.header.sectionClicked.connect(self.sort_by)
@@ -108,12 +107,16 @@ class RowsView(PlainTable):
                 self.setColumnWidth(
                     place,
                     min(
-                        max(advance("▾ " + heading), advance(max(texts, key=len, default="")), 44)
-                        + 14,
+                        max(advance(heading) + 4, advance(max(texts, key=len, default="")), 44)
+                        + 12,
                         240,
                     ),
                 )
             self.header.viewport().update()
+        if self.rows.columns[-1] == NOTE:  # It takes no room while every row trains.
+            quiet = not model or bool(selection and isinstance(selection.train, slice))
+            self.setColumnHidden(len(self.rows.columns) - 1, quiet)
+            self.header.setStretchLastSection(not quiet)
         self.verticalHeader().setFixedWidth(advance("0" * len(str(table.row_count))) + 16)
         self.viewport().update()
 

@@ -28,6 +28,15 @@ class StepPanel(View):
             _("Rows"), _("Show each row's own score, error and loss."), self.refresh, "link"
         )
         self.by_row.setCheckable(True)
+        self.scaling = button(
+            _("Scaling"),
+            _("Show the means and deviations that standardise the features."),
+            self.refresh,
+            "link",
+        )
+        self.scaling.setCheckable(True)
+        self.by_row.clicked.connect(lambda: self.scaling.setChecked(False))
+        self.scaling.clicked.connect(lambda: self.by_row.setChecked(False))
         self.grids = GridRow(titled=False)
         copy = button(
             _("Copy"),
@@ -43,6 +52,7 @@ class StepPanel(View):
         header = row(
             label(_("This step"), "title"),
             (self.units, 1),
+            self.scaling,
             self.by_row,
             copy,
             self.by_hand,
@@ -99,4 +109,7 @@ class StepPanel(View):
         self.units.say(step.units)
         self.rule.setText(step.rule)
         self.remark.say(step.remark)
-        self.grids.show_grids(step.grids)
+        self.scaling.setVisible(step.scaling is not None)
+        self.grids.show_grids(
+            [step.scaling] if step.scaling and self.scaling.isChecked() else step.grids
+        )

@@ -44,6 +44,7 @@ class TablePanel(View):
         self.view.rows.cell_edited.connect(self._edit)
         self.view.selectionModel().selectionChanged.connect(self._tell_selection)
         self.view.reordered.connect(self._mark_selection)
+        document.opened.connect(self._scroll_home)
         document.selection.changed.connect(self._follow_selection)
 
     def present(self, scene: Scene, _result: None) -> None:
@@ -61,6 +62,10 @@ class TablePanel(View):
             self.view.setCurrentIndex(
                 self.view.rows.index(max(current.row(), 0), max(current.column(), 0))
             )  # Typing goes on.
+
+    def _scroll_home(self) -> None:
+        for bar in (self.view.horizontalScrollBar(), self.view.verticalScrollBar()):
+            bar.setValue(0)
 
     def begin_typing(self) -> None:
         self.view.setFocus()

@@ -266,10 +266,7 @@ class BoundaryView(PlotView):
             verdict = _("{train} training · {test} test").format(
                 train=accuracy, test=wording.percent(fit.test.accuracy)
             )
-        if fit.run.kind.generative:
-            formula = _("log-likelihood {value} · {formula}").format(
-                value=wording.number(log_likelihood(fit), 6), formula=formula
-            )
+
         styled(self.formula, "prompt" if drawing.is_blank else "").say(
             formula, wording.formula(model, 60)
         )
@@ -288,7 +285,12 @@ class BoundaryView(PlotView):
         self.shade.offer(
             {POSTERIOR: _("Posterior"), EVIDENCE: "P(x)", **densities} if is_generative else {}
         )
-        self.caption.say(plane.caption)
+        likelihood = (
+            _("Log-likelihood {value}.").format(value=wording.number(log_likelihood(fit), 6))
+            if fit and is_generative
+            else ""
+        )
+        self.caption.say(f"{likelihood} {plane.caption}".strip())
         self.across.setVisible(len(names) > 2)
         self.up.setVisible(len(names) > 2 and bool(chosen))
         self.shade.setVisible(is_generative)

@@ -1,6 +1,7 @@
 """Hands on the plot: add, move, relabel and erase points; drag the boundary or a Gaussian."""
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -85,16 +86,13 @@ class Editor(QWidget):
             Qt.CursorShape.ArrowCursor if tool in (None, MOVE) else Qt.CursorShape.CrossCursor
         )
 
-    def cells_at(self, place: Place) -> dict[str, float]:
+    def cells_at(self, columns: tuple[str, ...], place: Place) -> dict[str, float]:
         """Rounded to what a pixel can tell apart."""
-        assert self.view.drawing
         bounds = self.view.plot.bounds
         spans = (bounds[1] - bounds[0], bounds[3] - bounds[2])
         return {
             name: round(value, 3 - math.floor(math.log10(span)))
-            for name, value, span in zip(
-                self.view.drawing.plane.columns, place, spans, strict=False
-            )
+            for name, value, span in zip(columns, place, spans, strict=False)
         }
 
     def _row_at(self, place: Place) -> int | None:
@@ -116,7 +114,7 @@ class Editor(QWidget):
         ):
             return drag
         if (found := self._row_at(place)) is not None:
-            return PointDrag(self.document, found, self.cells_at)
+            return PointDrag(self.document, found, partial(self.cells_at, drawing.plane.columns))
         if not fit:
             return None
         return GaussianDrag.at(
@@ -126,13 +124,17 @@ class Editor(QWidget):
     def click(self, place: Place) -> bool:
         """Whether the click was an edit's."""
         workspace, scene = self.document.workspace, self.document.scene
-        if self.tool in (None, MOVE) or not (workspace and scene and scene.survey.target):
+        if self.tool in (None, MOVE) or not (
+            workspace and scene and scene.plane and scene.survey.target
+        ):
             return False
         table, labelled = workspace.table, {scene.survey.target: self.label.value}
         if self.tool == ADD:
             self.document.apply(
                 workspace.edited(
-                    with_cells(table, table.row_count, self.cells_at(place) | labelled)
+                    with_cells(
+                        table, table.row_count, self.cells_at(scene.plane.columns, place) | labelled
+                    )
                 ),
                 _("Add a point"),
             )

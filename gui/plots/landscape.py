@@ -28,7 +28,8 @@ class LandscapeView(PlotView):
             document,
             _("Landscape"),
             _(
-                "The cost for every value of two parameters, lighter where it is lower. Click to "
+                "The cost for every value of two parameters, more heavily shaded where it is "
+                "higher. Click to "
                 "start a run from there."
             ),
         )

@@ -1,9 +1,15 @@
-"""The standard file dialogs, which remember their folder."""
+"""Where files go: the standard dialogs, which remember their folder, and our own folder."""
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
+
+
+def data_folder() -> Path:
+    return Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    )
 
 
 def _folder() -> Path:
