@@ -44,18 +44,16 @@ _CODE_NAME = re.compile(
     r"(.*[ _.-])?(zip|zipcode|postcode|code|rank|pclass|region|type|group|category)|邮编|.*代码"
 )
 
-_EVENT_AND_OTHER = {
-    tuple(pair.split("/"))
-    for pair in """
-    yes/no y/n true/false t/f pass/fail passed/failed positive/negative pos/neg +/-
-    diseased/healthy disease/healthy sick/healthy ill/healthy ill/well abnormal/normal present/absent
-    malignant/benign spam/ham fraud/legit fraud/legitimate fraudulent/legitimate success/failure
-    admitted/rejected admit/reject accepted/rejected accept/reject approved/rejected approved/denied
-    win/loss win/lose won/lost case/control on/off
-    ja/nein oui/non sí/no si/no
-    是/否 患病/健康 阳性/阴性 有/无 真/假 恶性/良性 异常/正常 成功/失败 录取/拒绝
-    """.split()  # noqa: SIM905
-}
+_KNOWN_PAIRS = """
+yes/no y/n true/false t/f pass/fail passed/failed positive/negative pos/neg +/-
+diseased/healthy disease/healthy sick/healthy ill/healthy ill/well abnormal/normal
+present/absent malignant/benign spam/ham fraud/legit fraud/legitimate
+fraudulent/legitimate success/failure admitted/rejected admit/reject
+accepted/rejected accept/reject approved/rejected approved/denied win/loss win/lose
+won/lost case/control on/off ja/nein oui/non sí/no si/no 是/否 患病/健康 阳性/阴性 有/无 真/假
+恶性/良性 异常/正常 成功/失败 录取/拒绝
+"""
+_EVENT_AND_OTHER = {tuple(pair.split("/")) for pair in _KNOWN_PAIRS.split()}
 _NEGATION = re.compile(r"(not?|non|un)[ _-]?|[不未非无]")
 
 

@@ -52,11 +52,13 @@ def test_gradient_descent_with_a_penalty_and_a_summed_gradient():
         agrees(slope),
         agrees(theta),
     )
-    def test_the_means_and_deviations_are_at_hand():
+
+
+def test_the_means_and_deviations_are_at_hand():
     run = Run(TABLE, DEFAULTS)
     rows = explain_step(Fit(run, run.seek(0))).scaling.rows
     found = np.array([[float(cell.replace("−", "-")) for cell in row[1:]] for row in rows])
-    assert found.T == agrees(np.array([CELLS.mean(0), CELLS.std(0)]))
+    assert agrees(np.array([CELLS.mean(0), CELLS.std(0)])) == found.T
 
 
 def test_sgd_uses_the_rows_that_it_lists():
