@@ -170,7 +170,7 @@ class Run:
         state = self.learner.step(before, self.rate_at(before.iteration))
         if state.iteration == before.iteration:
             history.ending = state
-        elif not abs(state.cost) < 1e250 or not np.isfinite(
+        elif not abs(state.cost) < 1e250 or not math.isfinite(
             state.gradient.dot(state.gradient) + state.weights.dot(state.weights)
         ):
             history.ending = before.marked(Status.OVERFLOWED)

@@ -5,6 +5,7 @@ from scipy.linalg import solve_triangular
 
 from engine.arrays import Floats
 from engine.data.design import Design
+from engine.roots import upper_root
 
 LEAST_OWN_VARIANCE = 1e-11
 """Of a standardised term's variance, once the earlier terms have explained what they can."""
@@ -18,16 +19,20 @@ def independent_terms(design: Design) -> list[int]:
         few = design.rows(np.arange(0, design.row_count, stride))
         if len(kept := independent_lines(few.dot(few.T) / few.shape[1])) == design.width:
             return kept
-    return independent_lines(design.gram)[: design.row_count]
+    most = design.row_count  # No more than this can be independent, and the first are likely to be.
+    kept = independent_lines(design.gram[: 2 * most, : 2 * most])
+    if len(kept) < most and design.width > 2 * most:
+        kept = independent_lines(design.gram)
+    return kept[:most]
 
 
 def independent_lines(gram: Floats) -> list[int]:
     """Cholesky's pivots are each line's own variance. Where one vanishes, halve and look closer."""
-    try:
-        if np.linalg.cholesky(gram).diagonal().min(initial=1) ** 2 > LEAST_OWN_VARIANCE:
-            return list(range(len(gram)))
-    except np.linalg.LinAlgError:
-        pass
+    root = upper_root(gram)
+    if root is not None and all(
+        pivot**2 > LEAST_OWN_VARIANCE for pivot in root.diagonal().tolist()
+    ):
+        return list(range(len(gram)))
     if len(gram) == 1 or gram.diagonal().max() <= LEAST_OWN_VARIANCE:
         return []
     half = len(gram) // 2

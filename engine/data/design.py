@@ -4,6 +4,7 @@ Line 0 is all ones, for the intercept. The matrix is kept in blocks of rows, eac
 so that threads can share a pass over it.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
@@ -32,7 +33,8 @@ class Design:
             self.blocks = [(np.empty((width, row_count)), slice(0, row_count))]
             fill(*self.blocks[0])
             return
-        edges = np.linspace(0, row_count, -(-row_count // most) + 1).astype(int).tolist()
+        count = 2 * math.ceil(row_count / most / 2)  # An odd one out would leave a core idle.
+        edges = np.linspace(0, row_count, count + 1).astype(int).tolist()
         cells = np.empty(width * row_count)
         self.blocks = [
             (cells[start * width : stop * width].reshape(width, -1), slice(start, stop))
@@ -136,4 +138,4 @@ def weighted_gram(block: Floats, factors: Floats) -> Floats:
     if block.size > 20_000 and factors.min() >= 0:
         rooted = block * np.sqrt(factors)  # BLAS halves the work of a matrix times itself.
         return np.dot(rooted, rooted.T)  # type: ignore[no-any-return]
-    return np.dot(block * factors, block.T)  # type: ignore[no-any-return]
+    return (block * factors).dot(block.T)  # type: ignore[no-any-return]

@@ -65,7 +65,9 @@ class Column:
                 seen = tally(whole, int(highest - lowest) + 1).nonzero()[0]
                 if len(seen) <= seen[-1]:
                     whole = seen.searchsorted(whole).astype(np.int32)
-                return Column(self.name, "text", whole, tuple(map(self._spelled, seen + lowest)))
+                return Column(
+                    self.name, "text", whole, tuple(map(self._spelled, (seen + lowest).tolist()))
+                )
         distinct = np.unique(values[~np.isnan(values)])
         codes = np.where(np.isnan(values), -1, distinct.searchsorted(values)).astype(np.int32)
         return Column(self.name, "text", codes, tuple(map(self._spelled, distinct)))

@@ -158,7 +158,7 @@ class GaussianLearner(GenerativeLearner):
 def flat_terms(covariance: Floats) -> list[int]:
     """The terms that do not vary, alone or in some combination. None do if Σ can be inverted."""
     variances = covariance.diagonal()
-    scales = np.where(variances > _NO_SPREAD, 1 / np.sqrt(np.maximum(variances, _NO_SPREAD)), 0)
+    scales = (variances > _NO_SPREAD) / np.sqrt(np.maximum(variances, _NO_SPREAD))
     correlations = covariance * scales * scales[:, None]
     kept = independent_lines(correlations)
     if len(kept) == len(covariance):

@@ -23,7 +23,7 @@ from engine.learners.separation import Runaway, find_runaway
 from engine.learners.softmax import SoftmaxObjective
 from engine.learners.starts import starting_weights
 from engine.learners.svm import InteriorPoint
-from engine.learners.wide import WideNewton, is_wide
+from engine.learners.wide import WideAuto, WideInteriorPoint, is_wide
 from engine.optimize import OPTIMIZERS
 from engine.optimize.cholesky import factorise, solve
 from engine.optimize.objective import Optimizer, Options, State, Status
@@ -180,9 +180,9 @@ class LinearLearner(Learner):
 
 def _suited(exact: type[Optimizer], objective: LinearObjective) -> type[Optimizer]:
     """The form of an exact solver that is quickest on a table of this shape."""
-    if exact is InteriorPoint and is_tall(objective):
-        return Narrowing
-    return WideNewton if is_wide(objective) else exact
+    if is_wide(objective):
+        return WideInteriorPoint if exact is InteriorPoint else WideAuto
+    return Narrowing if exact is InteriorPoint and is_tall(objective) else exact
 
 
 def _part_of(optimum: Callable[[], State], place: int) -> State:

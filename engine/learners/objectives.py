@@ -57,14 +57,16 @@ class LinearObjective:
         return lightest * _sure_loss(self.loss) / self.row_count
 
     @property
+    def constant_curvature(self) -> bool:
+        return isinstance(self.loss, SquaredLoss) and self.row_weights is None
+
+    @property
     def hessian_price(self) -> float:
-        cheap = (
-            self.size**2 * max(self.row_count, self.size // 3) < _CHEAP_HESSIAN
-            and self.row_count < 8000
-        )
-        return (
-            0.0 if cheap else max(1.0, self.size / 25 * max(1.0, self.size / (3 * self.row_count)))
-        )
+        size, rows = self.size, self.row_count
+        small = size**2 * max(rows, size // 3) < _CHEAP_HESSIAN and rows < 8000
+        if small or (self.constant_curvature and size <= rows):
+            return 0.0
+        return max(1.0, size / 25 * max(1.0, size / (3 * rows)))
 
     def evaluate(self, weights: Floats, with_hessian: bool = False) -> Point:
         cost, gradient, hessian = self.mean_loss(weights, with_hessian)
@@ -78,8 +80,7 @@ class LinearObjective:
         return Point(cost, gradient, hessian)
 
     def mean_loss(self, weights: Floats, with_hessian: bool) -> Point:
-        constant_curvature = isinstance(self.loss, SquaredLoss) and self.row_weights is None
-        curved = with_hessian and not constant_curvature
+        curved = with_hessian and not self.constant_curvature
 
         def sums(block: Floats, rows: slice) -> tuple[Any, ...]:
             losses, slopes, curvatures = self.loss(weights.dot(block), self.targets[rows], curved)

@@ -1,77 +1,86 @@
-"""Newton's method where terms outnumber rows, so that the Hessian is too large to form.
+"""The exact solvers where terms far outnumber rows, so that the Hessian is too large to form.
 
-Under an L2 penalty Λ it is Λ + X·C·Xᵀ, with C each row's curvature. The step d is then fixed by
-one number for each row, v = C·Xᵀd, and those solve a system with only as many unknowns as rows:
-
-    (C⁻¹ + K)·v = d₀ − XᵀΛ⁻¹g,   Σv = −g₀,   d = −Λ⁻¹(g + X·v),   where K = XᵀΛ⁻¹X.
-
-The intercept d₀ has no penalty, so it stands apart, and Λ⁻¹ counts it as zero.
+Under an L2 penalty Λ, the best weights are a mixture of the rows: w = Λ⁻¹X·a. Their scores are K·a
+and their penalty is ½aᵀK·a, where K = XᵀΛ⁻¹X. With K = RᵀR and u = R·a, those are Rᵀu and ½uᵀu:
+the same problem on the terms R, of which there are only as many as rows.
 """
 
-from functools import cached_property, reduce
-from typing import Any
+from dataclasses import replace
+from functools import reduce
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from engine.arrays import Floats
-from engine.data.design import weighted_gram
-from engine.learners.losses import LogLoss, SquaredLoss
+from engine.data.design import Design, weighted_gram
 from engine.learners.objectives import LinearObjective
+from engine.learners.svm import InteriorPoint
 from engine.optimize.auto import Auto
-from engine.optimize.cholesky import factorise, solve
-from engine.optimize.objective import State
+from engine.optimize.cholesky import factorise
+from engine.optimize.objective import Optimizer, State, Status
 from engine.parallel import each
 
 _TERMS_AT_ONCE = 640
-_LEAST_PENALTY = 1e-12
-"""Beside the loss's curvature. Under this, g + X·v would lose too many of its digits."""
+_MOST_STEPS = 500
+_SAME_COST = 1e-9
 
 
 def is_wide(objective: LinearObjective) -> bool:
     return (
-        objective.size == objective.design.width > objective.row_count
+        objective.design.width > 2 * objective.row_count
         and objective.hessian_price > 0
-        and isinstance(objective.loss, LogLoss | SquaredLoss)
         and objective.l1 is None
         and objective.l2 is not None
-        and bool(objective.l2[1:].min() > _LEAST_PENALTY * objective.size)
+        and bool(objective.l2[1 : objective.design.width].all())
     )
 
 
-class WideNewton(Auto):
+class _RowsFirst(Optimizer):
+    """The first step solves the smaller problem. Should rounding spoil that, the usual follow."""
+
     objective: LinearObjective
+    plain: type[Optimizer]
 
-    @cached_property
-    def _slack(self) -> Floats:
-        """Λ⁻¹."""
-        assert self.objective.l2 is not None
-        return np.append(0, 1 / self.objective.l2[1:])
+    def step(self, state: State, rate: float) -> State:
+        objective, design = self.objective, self.objective.design
+        if state.weights.any() and (state.iteration or not objective.convex):
+            return super().step(state, rate)
+        assert objective.l2 is not None
+        penalties, line_count = objective.l2[1 : design.width], objective.size // design.width
+        unit = penalties.min() / design.width  # Keeps the new terms near 1 in size.
+        slack = np.append(0, unit / penalties)  # The intercept stays a term of its own.
+        root = factorise(_kernel(design, slack))[0]
+        smaller = replace(
+            objective,
+            design=Design.of(np.vstack([np.ones(len(root)), root])),
+            l2=np.tile(np.append(0, np.full(len(root), unit)), line_count),
+        )
+        solver = self.plain(smaller, self.options)
+        found = solver.solved(solver.start(np.zeros(smaller.size)), _MOST_STEPS)
 
-    @cached_property
-    def _kernel(self) -> Floats:
-        blocks = [block for block, _rows in self.objective.design.blocks]
+        lines = found.weights.reshape(line_count, -1)
+        mixtures = solve_triangular(root, lines[:, 1:].T, check_finite=False).T
+        weights = design.weighted_sum(mixtures).T * slack
+        weights[:, 0] = lines[:, 0]
+        point = objective.evaluate(weights.ravel())
+        if not point.cost <= state.cost:
+            return super().step(state, rate)
+        arrived = found.status is Status.ARRIVED and point.cost <= found.cost * (1 + _SAME_COST)
+        return state.moved(weights.ravel(), point, Status.ARRIVED if arrived else Status.MOVING)
 
-        def share(start: int) -> Floats:
-            some = slice(start, start + _TERMS_AT_ONCE)
-            return weighted_gram(np.hstack([block[some] for block in blocks]).T, self._slack[some])
 
-        return reduce(np.add, each(share, range(0, self.objective.size, _TERMS_AT_ONCE)))
+class WideAuto(_RowsFirst, Auto):
+    plain = Auto
 
-    def _fresh_direction(self, state: State) -> tuple[Floats, float, dict[str, Any]]:
-        objective, design, gradient = self.objective, self.objective.design, state.gradient
-        scores, drift = map(design.scores, (state.weights, self._slack * gradient))
-        curvatures = objective.loss(scores, objective.targets, with_curvature=True).curvatures
-        assert curvatures is not None
-        if objective.row_weights is not None:
-            curvatures = curvatures * objective.row_weights
-        # A row's curvature can be zero, so invert it as √C·(I + √C·K·√C)⁻¹·√C.
-        roots = np.sqrt(curvatures / objective.row_count)
-        system = self._kernel * roots * roots[:, None]
-        system.flat[:: len(system) + 1] += 1
-        root, damping = factorise(system)
-        per_intercept, rest = (roots * solve(root, roots * side) for side in (1, drift))
-        intercept = (rest.sum() - gradient[0]) / per_intercept.sum()
-        pulls = intercept * per_intercept - rest
-        direction = -self._slack * (gradient + design.weighted_sum(pulls))
-        direction[0] = intercept
-        return direction, -float(gradient.dot(direction)), {"damping": damping}
+
+class WideInteriorPoint(_RowsFirst, InteriorPoint):
+    plain = InteriorPoint
+
+
+def _kernel(design: Design, slack: Floats) -> Floats:
+    def share(start: int) -> Floats:
+        some = slice(start, start + _TERMS_AT_ONCE)
+        terms = np.hstack([block[some] for block, _rows in design.blocks])
+        return weighted_gram(terms.T, slack[some])
+
+    return reduce(np.add, each(share, range(0, design.width, _TERMS_AT_ONCE)))

@@ -1,12 +1,12 @@
 """Solves H·d = g, whatever the units, and even where H is singular or curves downwards."""
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs
+from scipy.linalg.lapack import dpotrs
 
 from engine.arrays import Floats
+from engine.roots import upper_root
 
 LEAST_DAMPING = 1e-13
-_QUICK_SIZE = 200  # Beyond this, scipy's routine would hold the GIL long enough to be felt.
 
 
 def factorise(hessian: Floats) -> tuple[Floats, float]:
@@ -18,15 +18,8 @@ def factorise(hessian: Floats) -> tuple[Floats, float]:
     while damping < 1e30:
         damped = hessian.copy()
         damped.flat[:: size + 1] = diagonal + damping * magnitude
-        if size <= _QUICK_SIZE:
-            root, failed = dpotrf(damped.T, overwrite_a=True)
-            if not failed:
-                return root, damping
-        else:
-            try:
-                return np.linalg.cholesky(damped).T, damping
-            except np.linalg.LinAlgError:
-                pass
+        if (root := upper_root(damped)) is not None:
+            return root, damping
         damping *= 30
     return np.eye(size), damping
 

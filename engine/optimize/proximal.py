@@ -7,6 +7,8 @@ from engine.optimize.cholesky import factorise, solve
 from engine.progress import checkpoint
 
 _SLACK = 1e-10
+_MOST_ENTERING = 50
+"""Of many weights that pull at once, most stop pulling when the strongest have moved."""
 
 
 def soft_threshold(weights: Floats, amounts: Floats) -> Floats:
@@ -21,33 +23,37 @@ def lasso_minimum(hessian: Floats, gradient: Floats, weights: Floats, l1: Floats
     stop where one would cross zero and retire it, and bring in those that pull hard enough.
     """
     point = weights.copy()
-    signs, free = np.sign(point), l1 == 0
+    signs, penalised = np.sign(point), l1 != 0
     solved = False
     for _round in range(100 + 10 * len(point)):
         checkpoint()
-        slope = gradient + hessian.dot(point - weights)
-        excess = np.where((signs == 0) & ~free, abs(slope) - l1 * (1 + _SLACK), 0)
-        if solved and excess.max() <= 0:
+        moved = (point != weights).nonzero()[0]
+        slope = gradient + (point - weights)[moved].dot(hessian.take(moved, 0))
+        idle = penalised & (signs == 0)
+        excess = abs(slope) - l1 * (1 + _SLACK)
+        may_enter = solved or not _round
+        entering = (idle & (excess > 0) & may_enter).nonzero()[0]
+        if solved and not len(entering):
             break
-        entering = excess > 0 if solved or not _round else np.zeros_like(free)
-        signs[entering] = -np.sign(slope[entering])
+        if len(entering) > _MOST_ENTERING:
+            entering = entering[excess[entering].argsort()[-_MOST_ENTERING:]]
+        signs[entering], idle[entering] = -np.sign(slope[entering]), False
         while True:
-            active = np.flatnonzero(free | (signs != 0))
-            move = np.zeros_like(point)
-            move[active] = -solve(
-                factorise(hessian[active][:, active])[0], (slope + l1 * signs)[active]
-            )
-            backwards = entering & (signs * move < 0)
-            if not backwards.any():
+            active = (~idle).nonzero()[0]
+            root = factorise(hessian[active[:, None], active])[0]
+            move = np.zeros(len(point))
+            move[active] = -solve(root, (slope + l1 * signs)[active])
+            backwards = signs[entering] * move[entering] < 0
+            if not np.count_nonzero(backwards):
                 break
             # Together they may disagree. Alone, the strongest always moves the way that it pulls.
-            if backwards.sum() == entering.sum() > 1:
-                backwards[np.argmax(np.where(entering, excess, -1))] = False
-            signs[backwards] = 0
-            entering = entering & ~backwards
-            if solved and not entering.any():
+            if backwards.all() and len(entering) > 1:
+                backwards[excess[entering].argmax()] = False
+            signs[entering[backwards]], idle[entering[backwards]] = 0, True
+            entering = entering[~backwards]
+            if solved and not len(entering):
                 return point
-        crossing = np.flatnonzero(~free & (signs * (point + move) < 0))
+        crossing = (penalised & (signs * (point + move) < 0)).nonzero()[0]
         solved = not len(crossing)
         if solved:
             point += move

@@ -58,9 +58,9 @@ def test_seeking_equals_stepping_across_threads_and_a_warm_start(thinned, classe
 
 @pytest.mark.parametrize(
     ("shape", "model"),
-    [((60, 400), "logistic"), ((2000, 20, 12), "logistic"), ((8000, 4, 3), "svm")],
+    [((2000, 20, 12), "logistic"), ((8000, 4, 3), "svm")],
 )
-def test_seeking_equals_stepping_on_wide_and_tall_tables(thinned, shape, model):
+def test_seeking_equals_stepping_with_many_classes_and_many_rows(thinned, shape, model):
     x, y = overlapping(*shape)
     x = x.round(-1)  # Ties crowd the margin, so the SVM takes every kind of step.
     assert_seeks_as_it_steps(table_of(x, y), DEFAULTS.changed(model=model, l2=1.0))

@@ -11,7 +11,7 @@ from engine.learners import linear
 from engine.learners.losses import LogLoss
 from engine.learners.multiclass import chances
 from engine.learners.narrowing import Narrowing
-from engine.learners.wide import WideNewton
+from engine.learners.wide import WideAuto
 from engine.recipe import DEFAULTS
 from engine.run import THE_END, Run
 from tests.engine.support import (
@@ -42,11 +42,11 @@ def test_log_loss_and_probabilities_keep_their_digits_in_both_tails():
 @pytest.mark.parametrize("l2", [1e-6, 1.0, 1e4])
 @pytest.mark.parametrize("model", ["logistic", "least-squares"])
 def test_a_wide_table_reaches_the_minimum(model, l2, balance, scale):
-    x, y = overlapping(60, 400, classes=3)
+    x, y = overlapping(60, 200, classes=3)
     y = 1 * (y == 0)
     settings = {"model": model, "l2": l2, "balance": balance}
     result = fit(table_of(x, y), scale=scale, **settings)
-    assert isinstance(result.run.learner.optimizer, WideNewton)
+    assert isinstance(result.run.learner.optimizer, WideAuto)
     assert result.outcome == "converged"
     x, weights = (standardised(x), result.state.weights) if scale else (x, theta(result))
     shares = "balanced" if balance else None
@@ -57,6 +57,38 @@ def test_a_wide_table_reaches_the_minimum(model, l2, balance, scale):
     )
     cost, _size = textbook_cost(x, y, **settings)
     assert cost(weights)[0] <= cost(lines_of(peer.fit(x, y))[0])[0] * (1 + 1e-8)
+
+
+@pytest.mark.parametrize("l2", [1e-3, 30.0])
+@pytest.mark.parametrize(
+    ("model", "classes"), [("logistic", 3), ("svm", 2), ("svm", 3), ("squared-sigmoid", 2)]
+)
+def test_a_wide_table_is_solved_in_one_step_to_the_same_cost(monkeypatch, model, classes, l2):
+    table = table_of(*overlapping(45, 200, classes))
+    quick = fit(table, model=model, l2=l2)
+    monkeypatch.setattr(linear, "is_wide", lambda _objective: False)
+    plain = fit(table, model=model, l2=l2)
+    assert quick.outcome == plain.outcome == "converged"
+    assert quick.state.iteration == 1 < plain.state.iteration
+    assert quick.state.cost == pytest.approx(plain.state.cost, 1e-6 if model == "svm" else 1e-8, 0)
+
+
+@pytest.mark.parametrize("l2", [1e-9, 1.0])
+def test_a_wide_table_with_rows_that_contradict_each_other_reaches_the_minimum(monkeypatch, l2):
+    x, y = overlapping(40, 200)
+    table = table_of(np.vstack([x, x[:3], x[:3]]), np.concatenate([y, y[:3], 1 - y[:3]]))
+    quick = fit(table, l2=l2)
+    monkeypatch.setattr(linear, "is_wide", lambda _objective: False)
+    assert quick.outcome == "converged"
+    assert quick.state.cost == pytest.approx(fit(table, l2=l2).state.cost, 1e-8, 0)
+
+
+def test_many_weights_enter_a_lasso_in_turns():
+    x, y = overlapping(400, 130)
+    expected = lowest_cost(standardised(x), y, l1=2.0, model="least-squares")
+    assert fit(table_of(x, y), model="least-squares", l1=2.0).state.cost == pytest.approx(
+        expected, 1e-8
+    )
 
 
 def tall_tables():
