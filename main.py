@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 
-from engine.language import LANGUAGES, system_language, use_language
+from engine.language import LANGUAGES, _, system_language, use_language
 
 COMMANDS = {
     "fit",
@@ -21,6 +21,7 @@ COMMANDS = {
 
 def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The engine brings its own threads.
+    vars(argparse)["_"] = _  # Python ships no translations of argparse's own words.
     parser = argparse.ArgumentParser("boundarylab", add_help=False, allow_abbrev=False)
     parser.add_argument("--language", choices=LANGUAGES)
     options, arguments = parser.parse_known_args()

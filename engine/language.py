@@ -2,6 +2,7 @@
 
 import gettext
 import locale
+import os
 
 from resources import FOLDER
 
@@ -15,7 +16,9 @@ def use_language(code: str) -> None:
 
 
 def system_language() -> str:
-    name = locale.setlocale(locale.LC_CTYPE).lower()
+    """By gettext's variables. Windows sets none of them, and names its locale in words."""
+    names = map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), locale.setlocale(locale.LC_CTYPE)).lower()
     return "zh" if name.startswith(("zh", "chinese")) else "en"
 
 
@@ -25,6 +28,11 @@ def current_language() -> str:
 
 def _(text: str) -> str:
     return _catalog.gettext(text) if text else text
+
+
+def pgettext(context: str, text: str) -> str:
+    """For a word that has another meaning elsewhere."""
+    return _catalog.pgettext(context, text)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:

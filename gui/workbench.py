@@ -4,7 +4,7 @@ from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
 
 from engine.data.reading import reading_line
-from engine.language import _
+from engine.language import _, pgettext
 from engine.views.scene import Scene
 from gui.document import Document
 from gui.panels.data_settings import DataSettings
@@ -120,7 +120,10 @@ class Workbench(QWidget):
         )
         self.reading = Line("muted", right=True)
         self.change_reading = button(
-            _("change"), _("Change how the file is read."), self.reading_asked.emit, "link"
+            pgettext("verb", "change"),
+            _("Change how the file is read."),
+            self.reading_asked.emit,
+            "link",
         )
         pages = [
             (_("Data"), _("The table, with each row's prediction."), self.table),

@@ -54,7 +54,12 @@ def _parser() -> argparse.ArgumentParser:
             "Without a command, opens the window, on a table, model or project if one is given."
         ),
     )
-    parser.add_argument("--version", action="version", version=f"Boundary Lab {__version__}")
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"Boundary Lab {__version__}",
+        help=_("show program's version number and exit"),
+    )
     commands = parser.add_subparsers(
         dest="command", required=True, metavar="COMMAND", prog="boundarylab"
     )

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from engine.language import _
+from engine.language import _, pgettext
 from gui.theme import theme
 from gui.widgets import STRETCH, button, column, described, label, row, tooltip
 
@@ -45,7 +45,7 @@ class Checklist(QWidget):
             "link",
         )
         self.none = button(
-            _("None"),
+            pgettext("tick", "None"),
             _("Clear every tick, to pick just a few."),
             lambda: self.ticked.emit([]),
             "link",

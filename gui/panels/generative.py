@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from engine.data.table import Table
 from engine.fit import Fit
 from engine.generation import generate
-from engine.language import _
+from engine.language import _, pgettext
 from engine.views.scene import Scene
 from gui.document import Document, View
 from gui.panels.rows import RowsView
@@ -24,7 +24,9 @@ class GenerativeTools(View):
         super().__init__(document)
         self.table: Table | None = None
         self._source: Fit | None = None
-        self.count = Counter(_("Rows"), _("How many rows to draw."), 1, 100_000, 100)
+        self.count = Counter(
+            pgettext("how many", "Rows"), _("How many rows to draw."), 1, 100_000, 100
+        )
         self.seed = Counter(_("Seed"), _("The same seed draws the same rows."), 0, 10**9)
         self.draw = button(
             _("Generate"),
@@ -54,7 +56,7 @@ class GenerativeTools(View):
             self._start_logistic,
         )
         controls = row(
-            label(_("Rows")),
+            label(pgettext("how many", "Rows")),
             self.count,
             label(_("Seed")),
             self.seed,

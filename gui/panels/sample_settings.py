@@ -6,7 +6,7 @@ import msgspec
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox
 
-from engine.language import _
+from engine.language import _, pgettext
 from engine.synthetic import SOURCES
 from engine.views.scene import Scene
 from gui.document import Document, View
@@ -29,7 +29,10 @@ class SampleSettings(View):
             _("Seed"), _("Another seed draws other rows from the same rule."), 0, 10**9
         )
         self.size_box = Counter(
-            _("Rows"), _("More rows bring the fit nearer to the truth."), 10, 200_000
+            pgettext("how many", "Rows"),
+            _("More rows bring the fit nearer to the truth."),
+            10,
+            200_000,
         )
         self.noise = Counter(
             _("Noise"), _("How much the classes overlap, against the usual."), 10, 1000
