@@ -1,14 +1,14 @@
 """The manual and the About box, both read from files that ship with the application."""
 
-from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
+    QImage,
     QTextBlock,
     QTextCursor,
     QTextDocument,
-    QTextLength,
     QTextTable,
 )
 from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QTextBrowser, QWidget
@@ -20,9 +20,7 @@ from gui.theme import theme
 from gui.widgets import STRETCH, Tabs, button, column, described, label, row
 from resources import FOLDER
 
-MANUAL = next(
-    (folder for folder in (FOLDER / "docs", FOLDER.parent / "docs") if folder.is_dir()), FOLDER
-)
+MANUAL = next(folder for folder in (FOLDER / "docs", FOLDER.parent / "docs") if folder.is_dir())
 """Inside the resources once installed, and beside them in a checkout."""
 _FIRST_PAGES = (
     "first-ten-minutes",
@@ -35,6 +33,9 @@ _FIRST_PAGES = (
 )
 
 
+_IMAGE_WIDTH = 740
+
+
 class _Pages(QTextBrowser):
     """Markdown, with links that lead only to other pages of the manual."""
 
@@ -43,8 +44,7 @@ class _Pages(QTextBrowser):
         described(self, _("Page"), "")
         self.document().setDocumentMargin(16)
 
-    def show_markdown(self, text: str, folder: Path) -> None:
-        self.setSearchPaths([str(folder)])
+    def show_markdown(self, text: str) -> None:
         self.document().setMarkdown(text, QTextDocument.MarkdownFeature.MarkdownDialectGitHub)
         block = self.document().begin()
         while block.isValid():
@@ -66,14 +66,18 @@ class _Pages(QTextBrowser):
             form.setTopMargin(16)
             form.setBottomMargin(6)
             QTextCursor(block).setBlockFormat(form)
-        for piece in block.textFormats():
-            if piece.format.isImageFormat():
-                image, cursor = piece.format.toImageFormat(), QTextCursor(block)
-                image.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-                cursor.movePosition(
-                    QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor
-                )
-                cursor.setCharFormat(image)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        """Qt would show a screenshot at full size, or shrink it coarsely."""
+        image = QImage(str(MANUAL / QUrl(name).path()))
+        if image.isNull():
+            return None
+        ratio = self.devicePixelRatioF()
+        image = image.scaledToWidth(
+            int(_IMAGE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation
+        )
+        image.setDevicePixelRatio(ratio)
+        return image
 
 
 class Manual(QDialog):
@@ -105,7 +109,7 @@ class Manual(QDialog):
         self.resize(1040, 660)
 
     def _open(self, place: int) -> None:
-        self.page.show_markdown(self.paths[place].read_text(encoding="utf-8"), MANUAL)
+        self.page.show_markdown(self.paths[place].read_text(encoding="utf-8"))
 
     def _follow(self, link: QUrl) -> None:
         names = [path.name for path in self.paths]
@@ -128,17 +132,16 @@ class About(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(_("About Boundary Lab"))
         self.notices, self.credits = _Pages(), _Pages()
-        self.notices.show_markdown((FOLDER / "notices.md").read_text(encoding="utf-8"), FOLDER)
+        self.notices.show_markdown((FOLDER / "notices.md").read_text(encoding="utf-8"))
         self.credits.show_markdown(
-            "\n".join(f"- **{_(each.title)}**: {_(each.credit)}" for each in samples()), FOLDER
+            "\n".join(f"- **{_(each.title)}**: {_(each.credit)}" for each in samples())
         )
         pages: list[tuple[str, str, QWidget]] = [
             (_("Libraries"), _("The software that Boundary Lab is built on."), self.notices),
             (_("Data"), _("Where the samples come from."), self.credits),
         ]
-        if (
-            licences := FOLDER / "licences.txt"
-        ).exists():  # Gathered when the application is built.
+        # Gathered when the application is built.
+        if (licences := FOLDER / "licences.txt").exists():
             texts = described(
                 QPlainTextEdit(licences.read_text(encoding="utf-8"), readOnly=True),
                 _("Licences"),

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import EVERY_ROW, Integers, Mask, Rows
-from engine.data.guessing import guess_features, guess_positive, guess_target
+from engine.data.guessing import FEW_VALUES, guess_features, guess_positive, guess_target
 from engine.data.labels import positions_among, sorted_labels
 from engine.data.splits import random_test_rows, rows_meeting
 from engine.data.table import Column, Table
@@ -118,14 +118,15 @@ def select(table: Table, recipe: Recipe) -> Selection:
 
 
 def _as_classes(column: Column, recipe: Recipe) -> Column:
-    if recipe.classes is None and not column.has_at_most(MOST_CLASSES):
+    most = min(MOST_CLASSES, max(FEW_VALUES, len(column.values) // 2))  # Classes repeat.
+    if recipe.classes is None and not column.has_at_most(most):
         raise Refusal(
             N_(
                 "{name} has more than {most} different values, so it is a measurement or an ID, "
                 "not a class. Choose another target."
             ),
             name=[column.name],
-            most=MOST_CLASSES,
+            most=most,
             setting="target",
         )
     if column.strays:  # Among class codes, a word such as "3+" is one more class.

@@ -69,9 +69,8 @@ class Perceptron(Optimizer):
             scores, own = weights.dot(block), targets[rows]
             errors = np.count_nonzero((scores >= 0) != self._positive[rows])
             scores *= own
-            np.less_equal(
-                scores, 0, out=failing[rows]
-            )  # A row on the boundary is moved off it too.
+            # A row on the boundary is moved off it too.
+            np.less_equal(scores, 0, out=failing[rows])
             return int(errors), block.dot(np.multiply(own, failing[rows], out=scores))
 
         errors, pull = self.objective.design.total(sums)

@@ -61,13 +61,11 @@ class ConjugateGradient(LineSearcher):
         if not state.notes:
             return self.downhill(state)
         gradient, earlier = state.gradient, state.notes["gradient"]
-        beta = max(
-            0.0, float(gradient.dot(gradient - earlier) / earlier.dot(earlier))
-        )  # Polak–Ribière
+        # Polak–Ribière
+        beta = max(0.0, float(gradient.dot(gradient - earlier) / earlier.dot(earlier)))
         direction = beta * state.notes["direction"] - gradient
-        length = float(
-            earlier.dot(state.notes["change"]) / gradient.dot(direction)
-        )  # Expect the same fall.
+        # Expect the same fall.
+        length = float(earlier.dot(state.notes["change"]) / gradient.dot(direction))
         found = strong_wolfe(self.objective, state, direction, length, flatness=0.1)
         return self.advanced(state, direction, found, beta=beta) if found else self.downhill(state)
 
@@ -75,6 +73,7 @@ class ConjugateGradient(LineSearcher):
 class Bfgs(LineSearcher):
     label = "BFGS"
     rule = "d ← −B·∂J/∂θ,   θ ← θ + t·d,   B ≈ H⁻¹"
+    shows = {**LineSearcher.shows, "bend": N_("curvature along the last move")}
 
     def step(self, state: State, rate: float) -> State:
         move, turn = last_move_and_turn(state)
@@ -89,16 +88,14 @@ class Bfgs(LineSearcher):
         inverse = inverse + half + half.T
         direction = -inverse.dot(state.gradient)
         found = strong_wolfe(self.objective, state, direction, 1.0, flatness=0.9)
-        return (
-            self.advanced(state, direction, found, inverse=inverse)
-            if found
-            else self.downhill(state)
-        )
+        if not found:
+            return self.downhill(state)
+        return self.advanced(state, direction, found, inverse=inverse, bend=bend / move.dot(move))
 
 
 class Lbfgs(LineSearcher):
     label = "L-BFGS"
-    rule = "d ← −B·∂J/∂θ,   θ ← θ + t·d,   B ≈ H⁻¹"
+    rule, shows = Bfgs.rule, Bfgs.shows
     MEMORY = 10
 
     def step(self, state: State, rate: float) -> State:
@@ -108,25 +105,26 @@ class Lbfgs(LineSearcher):
         scale = moves[-1].dot(turns[-1]) / turns[-1].dot(turns[-1])
         direction = -corrected(state.gradient, moves, turns, lambda vector: scale * vector)
         found = strong_wolfe(self.objective, state, direction, 1.0, flatness=0.9)
-        return (
-            self.advanced(state, direction, found, moves=moves, turns=turns)
-            if found
-            else self.downhill(state)
-        )
+        if not found:
+            return self.downhill(state)
+        bend = moves[-1].dot(turns[-1]) / moves[-1].dot(moves[-1])
+        return self.advanced(state, direction, found, moves=moves, turns=turns, bend=bend)
 
 
 class Newton(LineSearcher):
     label = N_("Newton's method")
     rule = "d ← −H⁻¹·∂J/∂θ,   θ ← θ + t·d"
+    shows = {"gradient": "∂J/∂θ", "diagonal": "∂²J/∂θ²", **LineSearcher.shows}
 
     def step(self, state: State, rate: float) -> State:
-        root, _damping = factorise(self.hessian_at(state))
+        hessian = self.hessian_at(state)
+        root, _damping = factorise(hessian)
         direction = -solve(root, state.gradient)
         found = backtrack(
             self.objective, state, direction, -float(state.gradient.dot(direction)), False
         )
         if found and found.point.cost < state.cost:
-            return self.advanced(state, direction, found)
+            return self.advanced(state, direction, found, diagonal=hessian.diagonal().copy())
         return self.downhill(state)
 
     def hessian_at(self, state: State) -> Floats:

@@ -38,7 +38,7 @@ def explain_step(fit: Fit, line: int = 0, by_row: bool = False) -> Step:
         rule = "P(Cₖ) = Nₖ/N,   μₖ = (1/Nₖ)·Σx,   Σₖ = (1/Nₖ)·Σ(x − μₖ)(x − μₖ)ᵀ"
         return Step(
             rule,
-            _("Maximum likelihood needs no iterations."),
+            "",
             _("the file's units"),
             estimate_grids(fit),
             [],

@@ -15,7 +15,7 @@ from engine.data.encoder import CategoryInput, Input
 from engine.data.reading import Pasted, read_table, reading_line
 from engine.data.table import Column, Table
 from engine.finding import Finding, Refusal
-from engine.language import _
+from engine.language import _, pgettext
 from engine.metrics import measure
 from engine.model_file import ModelFile
 from engine.recipe import DEFAULTS, Recipe
@@ -66,12 +66,15 @@ class ApplyPage(QWidget):
         self.about, self.answer = label(role="muted", wrap=True), label(role="title", wrap=True)
         self.boxes: dict[str, QLineEdit | Choice] = {}
         self._form_place = column()
-        self.back = button(_("‹ Back"), _("Leave this page."), self.left.emit)
+        self.back = button(
+            pgettext("leave a page", "‹ Back"), _("Leave this page."), self.left.emit
+        )
         typing = scrolling(
             column(
-                self.about,
                 label(_("Type one row"), "section"),
                 self._form_place,
+                label(_("Model"), "section"),
+                self.about,
                 STRETCH,
                 margins=(0, 0, 6, 0),
                 spacing=10,
@@ -118,7 +121,10 @@ class ApplyPage(QWidget):
             "primary",
         )
         change = button(
-            _("change"), _("Change how the file is read."), self.reading_asked.emit, "link"
+            pgettext("verb", "change"),
+            _("Change how the file is read."),
+            self.reading_asked.emit,
+            "link",
         )
         another = button(
             _("Another table…"),

@@ -26,6 +26,7 @@ from gui.panels.plain_table import (
     Index,
 )
 from gui.theme import theme
+from gui.widgets import tooltip
 
 EDIT = int(Qt.ItemDataRole.EditRole)
 _PAGE = 64
@@ -121,6 +122,8 @@ class Rows(Cells):
         text = self._answer(row, shown)
         if shown == NOTE:
             return text, LEFT, theme.colours.muted
+        if shown == PREDICTION and not text:
+            return _("not scored"), RIGHT, theme.colours.muted
         if shown == PREDICTION and self._is_wrong(row):
             return f"✗ {text}", RIGHT, theme.colours.warning
         return text, RIGHT, None
@@ -133,6 +136,8 @@ class Rows(Cells):
                 if place < self.filled_rows
                 else ""
             )
+        if role == Qt.ItemDataRole.ToolTipRole and self.model and place < self.filled_rows:
+            return tooltip(self._answer(place, NOTE).strip())
         return super().data(index, role)
 
     def _aligned(self, column: Column, row: int) -> str:

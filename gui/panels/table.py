@@ -59,9 +59,10 @@ class TablePanel(View):
             scene.workspace.table, fit.model if fit else None, fit.run.selection if fit else None
         )
         if not self.view.currentIndex().isValid() and self.view.hasFocus():
+            # Typing goes on.
             self.view.setCurrentIndex(
                 self.view.rows.index(max(current.row(), 0), max(current.column(), 0))
-            )  # Typing goes on.
+            )
 
     def _scroll_home(self) -> None:
         for bar in (self.view.horizontalScrollBar(), self.view.verticalScrollBar()):

@@ -193,9 +193,8 @@ class CostView(PlotView):
             else round_step(x.max() or 1)
         )
         heights = [y.min(), y.max(), *([] if costs.best is None else [costs.best])]
-        if (
-            costs.test is not None
-        ):  # An overfit's test cost may soar; the training cost must stay legible.
+        # An overfit's test cost may soar; the training cost must stay legible.
+        if costs.test is not None:
             heights += [costs.test[1].min(), min(costs.test[1].max(), 3 * y.max())]
         low, high = min(heights), max(heights)
         # Round limits stand still from frame to frame.

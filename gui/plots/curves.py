@@ -111,11 +111,12 @@ class CurvesView(View):
                 if chosen in classes and len(classes) > 2
                 else len(classes) - 1
             )
+            # A new threshold moves only the dots.
             key = (
                 fit.run.history,
                 fit.state.iteration,
                 place,
-            )  # A new threshold moves only the dots.
+            )
             if self._found[0] != key:
                 if scene.moving and fit.run.table.row_count > 100_000:
                     return None

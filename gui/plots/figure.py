@@ -12,7 +12,7 @@ from gui.plots.view import PlotView
 from gui.theme import theme
 
 _MARGIN = 12
-_SMALLEST = QSize(560, 380)
+_SMALLEST = QSize(480, 330)
 
 
 def figure_image(view: PlotView, scale: int = 2) -> QImage:
@@ -65,7 +65,7 @@ def _laid_out(view: PlotView) -> Iterator[QSize]:
     """A small plot is enlarged for the moment, and markers are drawn as shapes and not pixmaps."""
     plot = view.plot
     size, items = plot.size(), [(item, item.cacheMode()) for item in plot.scene().items()]
-    plot.resize(size.expandedTo(_SMALLEST))
+    plot.resize(size.expandedTo(_SMALLEST) if view.isVisible() else _SMALLEST)
     plot.resizeEvent(None)
     plot.getPlotItem().layout.activate()
     for item, _mode in items:

@@ -4,8 +4,9 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush, QColor, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QTransform
 
 from engine.arrays import Floats
 from gui.theme import theme
@@ -65,3 +66,18 @@ def class_marker(place: int, size: float = 8, hollow: bool = False) -> dict[str,
         size * (1 if symbol_of(place) in "os" else 1.15),
         hollow,
     )
+
+
+def draw_marker(painter: QPainter, x: float, y: float, style: dict[str, Any]) -> None:
+    """As a shape of its real size, which every SVG viewer draws alike."""
+    placing = QTransform.fromTranslate(x, y).scale(style["size"], style["size"])
+    painter.setPen(solid_width(style["pen"]))
+    painter.setBrush(style["brush"])
+    painter.drawPath(placing.map(Symbols[style["symbol"]]))
+
+
+def solid_width(line_pen: QPen) -> QPen:
+    """The same pen, but one that grows with the screen's or the figure's scale."""
+    made = QPen(line_pen)
+    made.setCosmetic(False)
+    return made

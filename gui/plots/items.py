@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from engine.views.plane import Bounds
 from engine.views.surface import Lines
 from gui.plots.base import Plot
+from gui.plots.ink import draw_marker, solid_width
 
 
 class _FillsTheView:
@@ -23,7 +24,15 @@ class _FillsTheView:
 
 
 class _Scatter(_FillsTheView, pg.ScatterPlotItem):
-    pass
+    def paint(self, painter: QPainter, *details: Any) -> None:
+        if not self._exportOpts:
+            super().paint(painter, *details)
+            return
+        to_pixels = painter.transform()
+        painter.resetTransform()
+        for x, y in zip(*self.getData(), strict=True):
+            spot = to_pixels.map(QPointF(x, y))
+            draw_marker(painter, spot.x(), spot.y(), self.opts)
 
 
 class _Strokes(_FillsTheView, pg.GraphicsObject):
@@ -38,7 +47,10 @@ class _Strokes(_FillsTheView, pg.GraphicsObject):
         to_pixels = painter.transform()
         painter.resetTransform()
         for path, line_pen in self.strokes:
-            painter.strokePath(to_pixels.map(path), line_pen)
+            is_hairline = line_pen.widthF() <= 1 and path.elementCount() > 500  # Far quicker so.
+            painter.strokePath(
+                to_pixels.map(path), line_pen if is_hairline else solid_width(line_pen)
+            )
 
 
 class Curves:

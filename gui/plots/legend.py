@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.language import _
-from gui.plots.ink import pen, symbol_of
+from gui.plots.ink import draw_marker, marker, pen, solid_width, symbol_of
 from gui.theme import theme
 from gui.widgets import tooltip
 
@@ -95,19 +94,14 @@ class Legend(QWidget):
                 (place + 0.5) * metrics.height(),
             )
             for key in line:
-                painter.save()
-                painter.translate(x + 6, middle)
                 if key.symbol:
-                    brush = pg.mkBrush(None if key.hollow else key.colour)
-                    pg.graphicsItems.ScatterPlotItem.drawSymbol(
-                        painter, key.symbol, 10 if key.hollow else 8, pen(key.colour), brush
+                    draw_marker(
+                        painter, x + 6, middle, marker(key.colour, key.symbol, 10, key.hollow)
                     )
                 else:
-                    painter.setPen(
-                        pen(key.colour, 2 if key.style == Qt.PenStyle.SolidLine else 1.3, key.style)
-                    )
-                    painter.drawLine(-5, 0, 11, 0)
-                painter.restore()
+                    thickness = 2 if key.style == Qt.PenStyle.SolidLine else 1.3
+                    painter.setPen(solid_width(pen(key.colour, thickness, key.style)))
+                    painter.drawLine(QPointF(x + 1, middle), QPointF(x + 17, middle))
                 painter.setPen(QColor(theme.colours.muted))
                 name = metrics.elidedText(key.name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
                 painter.drawText(

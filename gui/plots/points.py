@@ -93,9 +93,8 @@ class Points:
                 marker_size(len(plane.x)),
                 np.arange(len(plane.x)) >= plane.training_count,
             )
-            for place in np.argsort(
-                -np.bincount(plane.labels), kind="stable"
-            ).tolist():  # Rare ones on top.
+            # Rare ones on top.
+            for place in np.argsort(-np.bincount(plane.labels), kind="stable").tolist():
                 for hollow in (True, False)[not is_test.any() :]:
                     own = (plane.labels == place) & (is_test == hollow)
                     groups.append(

@@ -7,13 +7,12 @@ import numpy as np
 from engine.arrays import Floats, Integers
 from engine.fit import Fit
 from engine.language import _
+from engine.learners.catalog import MODELS
 from engine.learners.losses import (
     HingeLoss,
     LogLoss,
-    Loss,
     PerceptronLoss,
     SquaredLoss,
-    SquaredSigmoidLoss,
     sigmoid,
 )
 from engine.views.scene import Scene
@@ -27,13 +26,7 @@ from gui.theme import theme
 from gui.widgets import Choice, Line, column, row
 
 _MOST_ROWS = 600
-LOSSES: tuple[Loss, ...] = (
-    LogLoss(),
-    SquaredLoss(),
-    SquaredSigmoidLoss(),
-    PerceptronLoss(),
-    HingeLoss(),
-)
+LOSSES = [kind.loss for kind in MODELS.values() if kind.loss]
 
 
 class _RowsOnACurve(PlotView):
@@ -140,7 +133,7 @@ class LossView(_RowsOnACurve):
         if not rows or not scene.fit:
             return
         (scores, labels, picked), colours = rows, theme.colours
-        own = [type(loss) for loss in LOSSES].index(type(scene.fit.run.kind.loss or LOSSES[0]))
+        own = LOSSES.index(scene.fit.run.kind.loss or LOSSES[0])
         chosen = own if self.choice.value is None else self.choice.value
 
         def height(place: int, margins: Floats) -> Floats:
@@ -151,19 +144,18 @@ class LossView(_RowsOnACurve):
             )
 
         margins = np.concatenate([np.linspace(-3, -1e-9, 31), np.linspace(0, 5, 51)])
-        names = {
-            -1: "0-1",
-            0: _("log"),
-            1: _("squared"),
-            2: _("squared sigmoid"),
-            3: _("perceptron"),
-            4: _("hinge"),
+        short = {
+            LogLoss: _("log"),
+            SquaredLoss: _("squared"),
+            PerceptronLoss: _("perceptron"),
+            HingeLoss: _("hinge"),
         }
-        inks = {
-            place: colours.of_run(place) if place >= 0 else colours.text
-            for place in names
-            if place != 2 or chosen == 2
+        names = {-1: "0-1"} | {
+            place: short.get(type(loss)) or _(loss.label)
+            for place, loss in enumerate(LOSSES)
+            if type(loss) in short or place == chosen
         }
+        inks = {place: colours.of_run(place) if place >= 0 else colours.text for place in names}
         self.plot.name_axes(_("margin t·z"), _("loss"))
         self.plot.frame((-3.1, 5.1, -0.2, 3.3))
         self.lines.draw(

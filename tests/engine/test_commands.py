@@ -30,6 +30,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_csv(tmp_path / "data.csv", TABLE)
     save_model(describe(fit(TABLE)), tmp_path / "model.json")
+    write_csv(tmp_path / "few.csv", table_of(X[:60], Y[:60]))
     (tmp_path / "empty.csv").touch()
     (tmp_path / "binary.csv").write_bytes(bytes(range(256)) * 9)
     (tmp_path / "strange.csv").write_text("x1,x2,x3,y\n1,2,3,maybe\n3,2,1,1\n")
@@ -45,6 +46,7 @@ def folder(tmp_path, monkeypatch):
         ("fit binary.csv", "binary.csv"),
         ("fit data.csv --target z", "“z”"),
         ("fit data.csv --target x1", "measurement"),
+        ("fit few.csv --target x1", "measurement"),
         ("fit data.csv --features x1 y --target y", "“y” is the target"),
         ("fit data.csv --classes 1", "two classes"),
         ("fit data.csv --positive 5", "--positive"),

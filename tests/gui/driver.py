@@ -191,9 +191,8 @@ class _Answers:
 
     def __init__(self, answers, optional):
         self.answers, self.optional, self.timer = answers, optional, QTimer(interval=5)
-        self.timer.timeout.connect(
-            lambda: QTimer.singleShot(0, self._answer)
-        )  # One may open another.
+        # One may open another.
+        self.timer.timeout.connect(lambda: QTimer.singleShot(0, self._answer))
 
     def __enter__(self):
         self.timer.start()

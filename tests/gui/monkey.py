@@ -71,8 +71,10 @@ class Monkey:
     def check(self):
         """At rest, the screen must show the workspace and nothing older."""
         app = self.app
-        app.wait_for(lambda: app.controller.playback.running or not app.document.is_working)
-        app.controller.playback.pause()
+        status, playback = app.controller.status, app.controller.playback
+        app.wait_for(lambda: playback.running or status.job or not app.document.is_working)
+        status.cancel.click()  # Nobody waits for a slow fit that they chose by accident.
+        playback.pause()
         for lane in (app.document.workers.studies, app.document.workers.landscape):
             lane.cancel()
         app.settle()

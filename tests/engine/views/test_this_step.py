@@ -113,7 +113,9 @@ def test_bfgs_and_its_limited_form(optimizer):
     turn = gradient(move) - gradient(np.zeros(3))
     shear = np.eye(3) - np.outer(move, turn) / (move @ turn)
     inverse = shear @ shear.T * (move @ turn) / (turn @ turn) + np.outer(move, move) / (move @ turn)
-    assert shown(2, optimizer=optimizer)["direction d"] == agrees(-inverse @ gradient(move))
+    step = shown(2, optimizer=optimizer)
+    assert step["direction d"] == agrees(-inverse @ gradient(move))
+    assert step["curvature along the last move"] == agrees(move @ turn / (move @ move))
 
 
 @pytest.mark.parametrize("optimizer", ["newton", "auto"])
@@ -122,6 +124,7 @@ def test_newton(optimizer):
     chances = expit(X @ step["before"])
     hessian = X.T @ (X * (chances * (1 - chances))[:, None]) / 40
     assert step["direction d"] == agrees(-np.linalg.solve(hessian, gradient(step["before"])))
+    assert optimizer == "auto" or step["∂²J/∂θ′²"] == agrees(hessian.diagonal())
 
 
 def test_the_perceptron_names_the_row_behind_its_update():
