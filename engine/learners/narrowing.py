@@ -6,7 +6,8 @@ mean's hinge is at most the mean of the hinges, so that small problem's minimum 
 the real one. When the real cost comes down to the floor, it has arrived.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -18,21 +19,26 @@ from engine.learners.svm import GAP, InteriorPoint
 from engine.optimize.auto import Auto
 from engine.optimize.objective import State, Status
 
-_ROUNDING = 0.1
+_ROUNDINGS = (0.6, 0.25, 0.1)
 _ROUGH = 1e-5
 _MOST_ROUGH_STEPS, _MOST_EXACT_STEPS = 40, 200
 _NEAR_SHARE, _NEAR_A_TERM, _FEWEST_NEAR = 0.02, 15, 300
 _WIDENING = 3
 
 
+@dataclass(frozen=True)
 class RoundedHinge(Loss):
     """τ·log(1 + e^((1 − tz)/τ)), which becomes the hinge as τ → 0."""
 
+    rounding: float
+
     def __call__(self, scores: Floats, targets: Floats, with_curvature: bool = False) -> RowCosts:
-        beyond = (scores - HingeLoss.margin * targets) / _ROUNDING
+        beyond = (scores - HingeLoss.margin * targets) / self.rounding
         losses, slopes, curvatures = LogLoss()(beyond, targets, with_curvature)
         return RowCosts(
-            losses * _ROUNDING, slopes, None if curvatures is None else curvatures / _ROUNDING
+            losses * self.rounding,
+            slopes,
+            None if curvatures is None else curvatures / self.rounding,
         )
 
 
@@ -55,7 +61,7 @@ class Narrowing(InteriorPoint):
             return super().step(state, rate)
         shortfalls = HingeLoss.margin - self.objective.margins(state.weights)
         near = np.zeros(len(shortfalls), dtype=bool)
-        near[abs(shortfalls).argpartition(count)[:count]] = True
+        near[(abs(shortfalls) / self._lengths).argpartition(count)[:count]] = True
         small = InteriorPoint(self._lumped(near, shortfalls > 0), self.options)
         exact = small.solved(small.start(state.weights), _MOST_EXACT_STEPS)
         point = self.objective.evaluate(exact.weights)
@@ -69,10 +75,22 @@ class Narrowing(InteriorPoint):
                 )
         return self._better_of(state, exact.weights, **notes)
 
+    @cached_property
+    def _lengths(self) -> Floats:
+        """A row with a rare level or a huge value is long, and a small turn moves it far."""
+        squares = self.objective.design.joined(lambda block: np.einsum("ij,ij->j", block, block))
+        lengths: Floats = np.sqrt(squares)
+        return lengths
+
     def _roughly(self, state: State) -> State:
-        rounded = Auto(replace(self.objective, loss=RoundedHinge()), self.options, _ROUGH)
-        rough = rounded.solved(rounded.start(state.weights), _MOST_ROUGH_STEPS)
-        return self._better_of(state, rough.weights, wanted=_first_count(self.objective))
+        weights = state.weights
+        # Newton's method overshoots a sharp corner from afar, unless a sample brings it near.
+        for rounding in _ROUNDINGS[-1:] if self.objective.sample() else _ROUNDINGS:
+            solver = Auto(
+                replace(self.objective, loss=RoundedHinge(rounding)), self.options, _ROUGH
+            )
+            weights = solver.solved(solver.start(weights), _MOST_ROUGH_STEPS).weights
+        return self._better_of(state, weights, wanted=_first_count(self.objective))
 
     def _better_of(self, state: State, weights: Floats, **notes: int) -> State:
         point = self.objective.evaluate(weights)
