@@ -25,7 +25,7 @@ TOLERANCES = tuple(10.0**-power for power in range(1, 13))
 CORES = os.cpu_count()
 THREADS = ((1, CORES), (1, 1), (CORES, CORES))
 """For BLAS, and for the library's own loops."""
-CAP_SECONDS = 15
+CAP_SECONDS = 30
 HOPELESS = 1.6
 """No thread count makes up for being this many times slower than the leader."""
 BRIEF_SECONDS = 0.3
@@ -109,7 +109,7 @@ def print_contests(contests):
 def _held(contest, result, fastest, baseline):
     data = contest.data
     if not fastest:
-        unequal.append(f"{contest.name}: no peer came within {contest.within:g} of our answer")
+        unequal.append(f"{contest.name}: no peer came within {contest.within:g} of us in time")
         return [duration(contest.our_seconds()), "**no peer agrees**", *[""] * 6]
     # Ours has been the yardstick so far. Now a peer that tries harder must find nothing better.
     strict = replace(fastest, efforts=fastest.efforts[:3][-1:])

@@ -43,9 +43,10 @@ def report(seed):
     contest = partial(Contest, data=data, within=1e-4, pilots_on_fewer_rows=False)
 
     def compare(name, models):
-        def theirs(terms, labels, *_settings):
+        def theirs(terms, labels, _effort, threads):
             pipelines = (make_pipeline(StandardScaler(), model) for model in models.values())
-            return np.array([cross_val_score(p, terms, labels, cv=folds).mean() for p in pipelines])
+            score = partial(cross_val_score, X=terms, y=labels, cv=folds, n_jobs=threads)
+            return np.array([score(pipeline).mean() for pipeline in pipelines])
 
         def excess(ours, theirs):
             """Where the costs are not the same, ours may be more accurate, but not less."""
@@ -57,7 +58,7 @@ def report(seed):
         peer = Peer(BASELINE, "cross_val_score", theirs, EXACT)
         return contest(name, ours=ours, peers=[peer], excess=excess, target=2)
 
-    def path(solver, terms, labels, tolerance, _threads):
+    def path(solver, terms, labels, tolerance, threads):
         search = LogisticRegressionCV(
             Cs=1 / PENALTIES,
             cv=folds,
@@ -65,6 +66,7 @@ def report(seed):
             tol=tolerance,
             scoring="accuracy",
             refit=False,
+            n_jobs=threads,
             use_legacy_attributes=False,
         )
         return search.fit(terms, labels).scores_.reshape(FOLDS, -1).mean(axis=0)
