@@ -104,11 +104,13 @@ class RowsView(PlainTable):
                 )
                 if model and column == PREDICTION:
                     texts = ["✗ " + each for each in model.classes]
+                elif model and column == FIGURE and not model.scorer.probabilistic:
+                    texts = ["−0.0000"]
+                self.showColumn(place)  # It may have been another table's hidden notes.
                 self.setColumnWidth(
                     place,
                     min(
-                        max(advance(heading) + 4, advance(max(texts, key=len, default="")), 44)
-                        + 12,
+                        max(advance(heading) + 4, *map(advance, texts), 44) + 12,
                         240,
                     ),
                 )
