@@ -24,6 +24,9 @@ class _FillsTheView:
 
 
 class _Scatter(_FillsTheView, pg.ScatterPlotItem):
+    def mouseClickEvent(self, event: Any) -> None:
+        event.ignore()  # pyqtgraph would make an object of every point to find the one clicked.
+
     def paint(self, painter: QPainter, *details: Any) -> None:
         if not self._exportOpts:
             super().paint(painter, *details)

@@ -86,9 +86,7 @@ class Driver:
         self.settle()
 
     def press(self, keys, times=1, settle=True):
-        if QApplication.activeWindow() is not self.window:
-            self.window.activateWindow()
-            self.wait_for(self.window.isActiveWindow)
+        self.wait_for(lambda: self.window.isActiveWindow() or self.window.activateWindow())
         for _time in range(times):
             QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
         if settle:
@@ -199,6 +197,7 @@ class _Answers:
 
     def __exit__(self, error, *_details):
         self.timer.stop()
+        self.timer.timeout.disconnect()
         assert error or self.optional or not self.answers, "A dialog did not appear."
 
     def _answer(self):
