@@ -26,6 +26,8 @@ CORES = os.cpu_count()
 THREADS = ((1, CORES), (1, 1), (CORES, CORES))
 """For BLAS, and for the library's own loops."""
 CAP_SECONDS = 30
+"""For one solver, over all the tolerances that it tries."""
+ROUNDS_SECONDS = 5
 HOPELESS = 1.6
 """No thread count makes up for being this many times slower than the leader."""
 BRIEF_SECONDS = 0.3
@@ -122,6 +124,8 @@ def _held(contest, result, fastest, baseline):
         ours.append(contest.our_seconds())
         for peer, readings in theirs.items():
             readings.append(peer.seconds(data))
+        if len(ours) > 1 and sum(map(sum, theirs.values())) > ROUNDS_SECONDS:
+            break
     fastest = min(theirs, key=lambda peer: median(theirs[peer]))
 
     def against(peer, name, target):
@@ -171,9 +175,10 @@ def _forecast(contest, peer):
 
 def _accurate(contest, result, peer, limit):
     """The peer at the least effort that matches our accuracy, with its seconds, if it has time."""
-    data = contest.data
-    while peer.efforts:
+    data, spent = contest.data, 0
+    while peer.efforts and spent < CAP_SECONDS:
         seconds, theirs = peer.run(data.terms, data.labels)
+        spent += seconds
         excess = contest.excess(result, theirs)
         accurate = excess <= contest.within
         if seconds < BRIEF_SECONDS and (accurate or seconds > limit):
