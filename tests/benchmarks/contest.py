@@ -158,6 +158,9 @@ def _pilot(contest, result, peers, leader=None):
     for peer in sorted(timings, key=timings.get):
         if peer is not leader and timings[peer] <= limit():
             trials = [replace(peer, threads=threads) for threads in THREADS[1:]]
+            # BLAS's threads can make a solver many times slower, which a few rows already show.
+            most = HOPELESS * _forecast(contest, peer)
+            trials = [trial for trial in trials if _forecast(contest, trial) <= most]
             timings |= {trial: trial.seconds(contest.data) for trial in trials}
     return min(timings, key=timings.get, default=None)
 
