@@ -5,13 +5,15 @@ from pathlib import Path
 
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
+from PyInstaller.building.osx import BUNDLE
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
-HERE = Path(SPECPATH)  # noqa: F821 (PyInstaller defines it)
-ROOT = HERE.parent
-sys.path.append(str(HERE))
+sys.path.append(SPECPATH)  # noqa: F821 (PyInstaller defines it)
 
-from trimming import UNUSED_MODULES, trimmed  # noqa: E402
+from licences import licence_texts
+from macos_installer import INFO_PLIST
+from product import BUILD, COMMAND, ICON, NAME, ROOT, VERSION
+from trimming import UNUSED_MODULES, trimmed
 
 resources = [
     (path, path.parent.relative_to(ROOT))
@@ -26,16 +28,32 @@ fonts = ["ziafont.fonts", "ziamath.fonts"]  # Packages that are only ever named 
 analysis = Analysis(
     [ROOT / "main.py"], datas=resources, hiddenimports=fonts, excludes=UNUSED_MODULES
 )
-executable = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    name="boundarylab",
-    icon=str(ROOT / "resources" / "icons" / "boundarylab.png"),
-    exclude_binaries=True,
-)
-COLLECT(
-    executable,
-    trimmed(analysis.binaries + analysis.datas),
-    name="boundarylab",
-    strip=sys.platform == "linux",
-)
+files = trimmed(analysis.binaries + analysis.datas)
+
+licences = BUILD / "licences.txt"
+licences.write_text(licence_texts(analysis.pure, files), encoding="utf-8")
+files.append((str(Path("resources", licences.name)), str(licences), "DATA"))
+
+# A Windows program either opens a console or cannot print in one, so there is one of each.
+consoles = {
+    "linux": {COMMAND: True},
+    "darwin": {COMMAND: False},
+    "win32": {COMMAND: True, NAME: False},
+}[sys.platform]
+modules = PYZ(analysis.pure)
+executables = [
+    EXE(
+        modules, analysis.scripts, name=name, console=console, icon=str(ICON), exclude_binaries=True
+    )
+    for name, console in consoles.items()
+]
+folder = COLLECT(*executables, files, name=COMMAND, strip=sys.platform == "linux")
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name=f"{NAME}.app",
+        icon=str(ICON),
+        version=VERSION,
+        bundle_identifier="boundarylab.BoundaryLab",
+        info_plist=INFO_PLIST,
+    )

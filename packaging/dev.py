@@ -4,11 +4,12 @@ usage: python3 packaging/dev.py COMMAND [ARGS]
 
   run [ARGS]      start the application; ARGS go to `boundarylab`
   test [ARGS]     ruff, mypy, import-linter and pytest; ARGS go to pytest
-  build           make the application in dist/boundarylab
+  build           make the application and this system's installer in dist/
   journey [ARGS]  drive the built application as a user would (Linux); ARGS go to pytest
   bench [ARGS]    time the solvers against other libraries; ARGS go to the benchmark
 """
 
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -20,6 +21,11 @@ from environment import ROOT, prepare
 OLDEST_PYTHON = (3, 11)
 APPLICATION = ROOT / "dist" / "boundarylab"
 SIZE_LIMIT_MB = 280
+INSTALLERS = {
+    "linux": "packaging/linux_installer.py",
+    "darwin": "packaging/macos_installer.py",
+    "win32": "packaging/windows_installer.py",
+}
 
 
 def run(*arguments: str) -> None:
@@ -41,12 +47,16 @@ def test(*arguments: str) -> None:
 
 def build(*arguments: str) -> None:
     system_packages.require(system_packages.TO_BUILD)
-    tools = prepare(".venv", "dev")
-    call(tools / "pyinstaller", "--noconfirm", "--clean", *arguments, "packaging/boundarylab.spec")
+    python = prepare(".venv", "dev") / "python"
+    shutil.rmtree(APPLICATION.parent, ignore_errors=True)  # No earlier installer may pass for new.
+    call(python, "-m", "PyInstaller", "--clean", *arguments, "packaging/boundarylab.spec")
     megabytes = sum(path.lstat().st_size for path in APPLICATION.rglob("*")) / 1e6
     if megabytes > SIZE_LIMIT_MB:
         sys.exit(f"{APPLICATION} takes {megabytes:.0f} MB, over the limit of {SIZE_LIMIT_MB} MB.")
     print(f"Built {APPLICATION}: {megabytes:.0f} MB of the {SIZE_LIMIT_MB} MB allowed.")
+    call(python, INSTALLERS[sys.platform])
+    for installer in sorted(APPLICATION.parent.glob("boundarylab[-_]*")):
+        print(f"Built {installer}: {installer.stat().st_size / 1e6:.0f} MB.")
 
 
 def journey(*arguments: str) -> None:

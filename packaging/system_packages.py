@@ -54,10 +54,12 @@ TO_RUN: Needs = {
 TO_BUILD: Needs = {
     **TO_RUN,
     "binutils": lambda: shutil.which("objdump"),
+    "dpkg": lambda: shutil.which("dpkg-deb"),
     f"lib{PYTHON}": lambda: Path(*sysconfig.get_config_vars("LIBDIR", "INSTSONAME")).exists(),
 }
 TO_DRIVE: Needs = {
     **TO_RUN,
+    "desktop-file-utils": lambda: shutil.which("desktop-file-validate"),
     "openbox": lambda: shutil.which("openbox"),
     "xdotool": lambda: shutil.which("xdotool"),
     "xvfb": lambda: shutil.which("Xvfb"),

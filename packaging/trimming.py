@@ -1,6 +1,7 @@
 """What PyInstaller would collect although the application never loads it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import PurePath
 
 from PyInstaller.depend.bindepend import get_imports
@@ -37,11 +38,17 @@ UNUSED_MODULES = [
     "tkinter",
 ]
 QT_TRANSLATIONS = ("qtbase_en.qm", "qtbase_zh_CN.qm")
-UNUSED_QT_PLUGINS = [
+UNUSED_BINARIES = [
+    "api-ms-win-*.dll",  # With ucrtbase.dll, part of Windows 10.
+    "ucrtbase.dll",
+    "opengl32sw.dll",
     "egldeviceintegrations/*",
     "generic/*",
+    "imageformats/*icns*",
     "imageformats/*pdf*",
+    "imageformats/*tga*",
     "imageformats/*tiff*",
+    "imageformats/*wbmp*",
     "imageformats/*webp*",
     "platforminputcontexts/*virtualkeyboard*",
     "platforms/*eglfs*",
@@ -56,7 +63,18 @@ UNUSED_QT_PLUGINS = [
 
 
 def trimmed(entries: list[Entry]) -> list[Entry]:
-    return _spare_from_stripping(_without_unused_translations(_without_unused_plugins(entries)))
+    used = _without_unused_translations(_without_unused_binaries(entries))
+    return _spare_from_stripping(list(_with_copies_linked(used)))
+
+
+def _with_copies_linked(entries: list[Entry]) -> Iterator[Entry]:
+    """Linux wheels each carry the Fortran runtime, under a name that holds its hash."""
+    first_places: dict[str, str] = {}
+    for place, source, kind in entries:
+        first = place
+        if PurePath(place).match("*.libs/*.so*"):
+            first = first_places.setdefault(PurePath(place).name, place)
+        yield (place, source, kind) if first == place else (place, f"../{first}", "SYMLINK")
 
 
 def _spare_from_stripping(entries: list[Entry]) -> list[Entry]:
@@ -76,18 +94,18 @@ def _without_unused_translations(entries: list[Entry]) -> list[Entry]:
     ]
 
 
-def _without_unused_plugins(entries: list[Entry]) -> list[Entry]:
-    """Drop the unused plugins, the libraries that only they link to, and symlinks to either."""
+def _without_unused_binaries(entries: list[Entry]) -> list[Entry]:
+    """Drop the unused binaries, the libraries that only they link to, and symlinks to either."""
     links: defaultdict[str, set[str]] = defaultdict(set)
     for place, source, kind in entries:
         if kind in ("BINARY", "EXTENSION"):
             links[PurePath(place).name] |= {PurePath(name).name for name, _ in get_imports(source)}
-    plugins = {
+    listed = {
         PurePath(place).name
         for place, _, _ in entries
-        if any(PurePath(place).match(pattern) for pattern in UNUSED_QT_PLUGINS)
+        if any(PurePath(place).match(pattern) for pattern in UNUSED_BINARIES)
     }
-    suspects = _with_dependencies(plugins, links)
+    suspects = _with_dependencies(listed, links)
     unused = suspects - _with_dependencies(links.keys() - suspects, links)
     return [entry for entry in entries if PurePath(entry[0]).name not in unused]
 

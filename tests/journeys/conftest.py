@@ -1,3 +1,4 @@
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,22 @@ def environment(tmp_path):
         "PATH": "/usr/bin:/bin",
         "LANG": "C.UTF-8",
     }
+
+
+@pytest.fixture
+def boundarylab(application, environment):
+    def run(*arguments):
+        return subprocess.run(
+            [application, *arguments],
+            env=environment,
+            cwd=environment["HOME"],
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            timeout=60,
+            check=True,
+        ).stdout
+
+    return run
 
 
 @pytest.fixture

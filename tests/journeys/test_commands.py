@@ -2,27 +2,15 @@
 
 import io
 import json
-import subprocess
+import re
+import runpy
+from pathlib import Path
 
 import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-
-@pytest.fixture
-def boundarylab(application, environment):
-    def run(*arguments):
-        return subprocess.run(
-            [application, *arguments],
-            env=environment,
-            cwd=environment["HOME"],
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
-            timeout=60,
-            check=True,
-        ).stdout
-
-    return run
+LESSONS = Path(__file__).parents[2] / "resources" / "lessons"
 
 
 @pytest.mark.parametrize(
@@ -61,3 +49,25 @@ def test_a_regional_file_is_read(boundarylab, students, tmp_path):
 
     terms = json.loads(model.read_text(encoding="utf-8"))["terms"]
     assert terms == ["intercept", "durée d'étude", "résultat à l'écrit"]
+
+
+def test_the_exported_python_scores_like_the_command(boundarylab, students, tmp_path):
+    table, model, script = (tmp_path / name for name in ("students.csv", "model.json", "score.py"))
+    students.to_csv(table, index=False)
+    boundarylab("fit", table, "-o", model)
+
+    boundarylab("export", model, "-o", script)
+
+    predict = runpy.run_path(script)["predict"]
+    scored = pd.read_csv(io.StringIO(boundarylab("predict", model, table)))
+    chances = [predict(row)["p_yes"] for row in students.to_dict("records")]
+    assert chances == pytest.approx(list(scored["p_yes"]), abs=1e-6)
+
+
+def test_every_lesson_is_listed(boundarylab):
+    names = [line.split()[0] for line in boundarylab("lessons").splitlines()]
+    assert names == [path.stem.partition("-")[2] for path in sorted(LESSONS.glob("*.toml"))]
+
+
+def test_the_commands_speak_chinese(boundarylab):
+    assert re.search("[一-鿿]", boundarylab("--language", "zh", "lessons"))
