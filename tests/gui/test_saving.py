@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import shutil
 
@@ -79,6 +80,7 @@ def test_an_export_never_replaces_the_users_table(app, tmp_path):
     assert "never written to" in app.notice and mine.read_bytes() == EXAMS.read_bytes()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets only some users make symbolic links")
 def test_an_unwritable_path_is_explained(app, tmp_path):
     app.drop(EXAMS)
     (tmp_path / "loop.json").symlink_to(tmp_path / "gone" / "model.json")
