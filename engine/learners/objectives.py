@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Integers, Mask
 from engine.data.design import Design, weighted_gram
-from engine.learners.losses import Loss, SquaredLoss
+from engine.learners.losses import LogLoss, Loss, SquaredLoss
 from engine.optimize.objective import Point
 
 SURE_SCORE = 4.6
@@ -95,6 +95,14 @@ class LinearObjective:
         totals, count = self.design.total(sums), self.row_count
         hessian = totals[2] / count if curved else self.design.gram.copy() if with_hessian else None
         return Point(float(totals[0]) / count, totals[1] / count, hessian)
+
+    def first_stride(self, weights: Floats, decrement: float) -> float:
+        """From zeros, Newton's step on log loss is the least-squares fit and its decrement is R².
+        Dividing by 1 − R² makes that LDA's line, which is far nearer to the optimum."""
+        is_plain = (
+            isinstance(self.loss, LogLoss) and self.size == self.design.width and self.l1 is None
+        )
+        return 1 / max(1 - decrement, 0.3) if is_plain and not weights.any() else 1.0
 
     def rough_hessian(self, weights: Floats) -> Floats | None:
         return None

@@ -26,6 +26,7 @@ ROUGH_AGES = (2, 6, 18)
 """While a true Hessian is not yet paid for, a rough one is taken at these ages."""
 OLDEST_HESSIAN = 100
 MOST_SAMPLE_STEPS = 40
+ROWS_A_WEIGHT = 150
 CURVES_UPWARD = 1e-8
 """More damping than this means that the cost curves downwards somewhere: no minimum."""
 _CARRIED = ("curvature", "damping", "age")
@@ -74,7 +75,8 @@ class Auto(Newton):
         if fresh:
             direction, decrement, notes = self._fresh_direction(state)
 
-        found = backtrack(self.objective, state, direction, decrement, self.always_fresh)
+        length = 1.0 if state.iteration else self.objective.first_stride(state.weights, decrement)
+        found = backtrack(self.objective, state, direction, decrement, self.always_fresh, length)
         if not found:
             return self.downhill(state)
         status, further = Status.MOVING, self._further(state, direction, decrement, found)
@@ -96,7 +98,7 @@ class Auto(Newton):
     ) -> Found | None:
         """A step that leaves most of its slope was cut short by curvature that soon fades, as
         one huge value's does. The decrement then understates what is left, so search on."""
-        if self.objective.l1 is not None or not self.objective.convex or found.length < 1:
+        if self.objective.l1 is not None or not self.objective.convex or found.length != 1:
             return None
         if decrement < 1e-14 * state.cost or -found.point.gradient.dot(direction) < decrement / 2:
             return None
@@ -164,5 +166,9 @@ class Auto(Newton):
         point = self.objective.evaluate(rough.weights)
         if not point.cost < state.cost or not np.isfinite(point.gradient).all():
             return None
-        notes = self._prepared(solver.hessian_at(rough))
+        # The Hessian of a small sample is rough enough to cost more steps than a true one does.
+        worth_borrowing = (
+            sample.row_count * self.objective.hessian_price > ROWS_A_WEIGHT * sample.size
+        )
+        notes = self._prepared(solver.hessian_at(rough)) if worth_borrowing else {}
         return state.moved(rough.weights, point, sample=sample.row_count, **notes)

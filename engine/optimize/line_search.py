@@ -62,13 +62,17 @@ def _between(best: _Trial, beyond: _Trial) -> float:
 
 
 def backtrack(
-    objective: Objective, state: State, direction: Floats, promised: float, with_hessian: bool
+    objective: Objective,
+    state: State,
+    direction: Floats,
+    promised: float,
+    with_hessian: bool,
+    length: float = 1.0,
 ) -> Found | None:
     """Try the whole step, and halve it until the cost falls by a share of what was promised."""
-    length = 1.0
     rounding = 1e-10 * state.cost if promised < 1e-10 * state.cost else 0
     for trials in range(1, 31):
-        weights = state.weights + (direction if trials == 1 else length * direction)
+        weights = state.weights + (direction if length == 1 else length * direction)
         point = objective.evaluate(weights, with_hessian)
         if point.cost <= state.cost - ENOUGH_DECREASE * length * promised + rounding:
             return Found(length, weights, point, trials)

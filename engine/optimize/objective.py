@@ -44,6 +44,9 @@ class Objective(Protocol):
     def rough_hessian(self, weights: Floats) -> Floats | None:
         """A likeness of the Hessian for the price of a few steps, if it has one."""
 
+    def first_stride(self, weights: Floats, decrement: float) -> float:
+        """How many times its length the first Newton step should try to go."""
+
     def on_rows(self, rows: Integers) -> "Objective":
         """The same cost, averaged over just these rows, given in rising order."""
 
