@@ -237,11 +237,11 @@ def _separable(goal: Run) -> Finding:
         "quasi-separable",
         Nn_(
             "Quasi-complete separation in {columns}: {count:,} row can be predicted with "
-            "certainty (row {rows}), so the parameters of {terms} grow without limit. The other "
-            "parameters are sound.",
+            "certainty (row {rows}). The parameters are sound, except for those that grow "
+            "without limit: {terms}.",
             "Quasi-complete separation in {columns}: {count:,} rows can be predicted with "
-            "certainty (rows {rows}), so the parameters of {terms} grow without limit. The other "
-            "parameters are sound.",
+            "certainty (rows {rows}). The parameters are sound, except for those that grow "
+            "without limit: {terms}.",
         ),
         {
             "columns": columns_of(terms),

@@ -22,6 +22,8 @@ from gui.theme import theme
 from gui.widgets import described
 from gui.worker import Job, Lane
 
+_MOST_FITTED, _WIDEST = 300, 240
+
 
 class _Header(QHeaderView):
     """Qt's own painting asks whether each of a million rows is selected."""
@@ -81,46 +83,35 @@ class RowsView(PlainTable):
         if table is not earlier:
             self._lane.cancel()
         self.rows.set(table, model, selection)
-        if table is not earlier and (
-            self.rows.order is None or not earlier or table.name != earlier.name
-        ):
+        is_another = not earlier or table.name != earlier.name
+        if table is not earlier and (is_another or self.rows.order is None):
             self._among = self.header.mark = None
             if self.rows.order is not None:
                 self.rows.reorder(None)
-        advance = self.fontMetrics().horizontalAdvance
-        if (
-            (headings := list(map(self.rows.heading, self.rows.columns))) != self._headings
-            or not earlier
-            or table.name != earlier.name
-        ):
+        headings = list(map(self.rows.heading, self.rows.columns))
+        if is_another or headings != self._headings:
             self._headings = headings
-            for place, (column, heading) in enumerate(
-                zip(self.rows.columns[:300], headings, strict=False)
-            ):
-                texts = (
-                    [table.column(column).text(row) for row in range(min(table.row_count, 12))]
-                    if isinstance(column, str)
-                    else []
-                )
-                if model and column == PREDICTION:
-                    texts = ["✗ " + each for each in model.classes]
-                elif model and column == FIGURE and not model.scorer.probabilistic:
-                    texts = ["−0.0000"]
-                self.showColumn(place)  # It may have been another table's hidden notes.
-                self.setColumnWidth(
-                    place,
-                    min(
-                        max(advance(heading) + 4, *map(advance, texts), 44) + 12,
-                        240,
-                    ),
-                )
-            self.header.viewport().update()
+            self._fit_columns(table, model)
         if self.rows.columns[-1] == NOTE:  # It takes no room while every row trains.
             quiet = not model or bool(selection and isinstance(selection.train, slice))
             self.setColumnHidden(len(self.rows.columns) - 1, quiet)
             self.header.setStretchLastSection(not quiet)
-        self.verticalHeader().setFixedWidth(advance("0" * len(str(table.row_count))) + 16)
+        digits = "0" * len(str(table.row_count))
+        self.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(digits) + 16)
         self.viewport().update()
+
+    def _fit_columns(self, table: Table, model: Model | None) -> None:
+        advance, first_rows = self.fontMetrics().horizontalAdvance, range(min(table.row_count, 12))
+        for place, column in enumerate(self.rows.columns):
+            self.showColumn(place)  # It may have been another table's hidden notes.
+            if place < _MOST_FITTED:
+                texts = ["−0.000", self._headings[place] + " "]
+                if isinstance(column, str):
+                    texts += map(table.column(column).text, first_rows)
+                elif model and column == PREDICTION:
+                    texts += ("✗ " + each for each in model.classes)
+                self.setColumnWidth(place, min(max(map(advance, texts)) + 14, _WIDEST))
+        self.header.viewport().update()
 
     def moveCursor(
         self, action: QAbstractItemView.CursorAction, keys: Qt.KeyboardModifier

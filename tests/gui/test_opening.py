@@ -125,3 +125,15 @@ def test_edits_earn_a_question_and_settings_do_not(app):
     with app.answering(QMessageBox.StandardButton.Cancel):
         app.drop(EXAMS)
     assert app.fit.run.table.column("test 1").values[0] == 0.5
+
+
+def test_the_prediction_column_shows_after_a_narrower_table(app):
+    app.sample("study")
+    app.sample("exams")
+    view = app.bench.table.view
+    shown = [
+        view.rows.heading(each)
+        for place, each in enumerate(view.rows.columns)
+        if not view.isColumnHidden(place)
+    ]
+    assert shown == ["exam 1", "exam 2", "decision (target)", "P(admitted)", "prediction"]
