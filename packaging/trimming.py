@@ -38,9 +38,8 @@ UNUSED_MODULES = [
     "tkinter",
 ]
 QT_TRANSLATIONS = ("qtbase_en.qm", "qtbase_zh_CN.qm")
+PART_OF_WINDOWS = ("api-ms-win-", "ucrtbase.dll")
 UNUSED_BINARIES = [
-    "api-ms-win-*.dll",  # With ucrtbase.dll, part of Windows 10.
-    "ucrtbase.dll",
     "opengl32sw.dll",
     "egldeviceintegrations/*",
     "generic/*",
@@ -63,7 +62,8 @@ UNUSED_BINARIES = [
 
 
 def trimmed(entries: list[Entry]) -> list[Entry]:
-    used = _without_unused_translations(_without_unused_binaries(entries))
+    ours = [entry for entry in entries if not entry[0].startswith(PART_OF_WINDOWS)]
+    used = _without_unused_translations(_without_unused_binaries(ours))
     return _spare_from_stripping(list(_with_copies_linked(used)))
 
 
