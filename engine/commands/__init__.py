@@ -18,7 +18,8 @@ REFUSED, INTERRUPTED = 2, 130
 def run(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # A pipe on Windows would get the code page, which has no minus sign.
+            stream.reconfigure(encoding="utf-8", errors="replace")
     options = parse(arguments)
     try:
         use_one_blas_thread()

@@ -165,3 +165,9 @@ def test_no_command_imports_qt():
     """
     done = subprocess.run([sys.executable, "-c", program, ROOT], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_piped_output_keeps_its_minus_signs_under_a_windows_code_page(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    line = [sys.executable, ROOT / "main.py", "fit", SAMPLES / "exams.csv"]
+    assert "−27.5767" in subprocess.check_output(line, encoding="utf-8")
