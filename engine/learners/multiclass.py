@@ -98,7 +98,8 @@ class LinearScorer(Scorer, frozen=True, tag="linear"):
             return self.weights[0].dot(terms)  # type: ignore[no-any-return]
         if self.scheme == "ovo":
             votes, leads = self.tally(terms)
-            return votes + leads / (3 * (abs(leads) + 1))  # Within ±⅓, so it can only break a tie.
+            tie_break: Floats = leads / (3 * (abs(leads) + 1))  # Within ±⅓: it outweighs no vote.
+            return votes + tie_break
         scores: Floats = self.weights.dot(terms)
         return -abs(scores - np.array(self.codes)[:, None]) if self.scheme == "codes" else scores
 
