@@ -65,6 +65,7 @@ def cross_validate(
 ) -> Iterator[list[Candidate]]:
     """Yield the standings after each fit. Each fold learns its own preprocessing."""
     rows, standings = selection.train_rows, list(candidates)
+    recipe = recipe.reset("threshold")  # It would handicap only the models that have one.
     count = min(DEFAULT_FOLDS, len(rows)) if fold_count is None else fold_count
     folds = fold_numbers(selection, count, recipe.seed)
     for fold in range(count):

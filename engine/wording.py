@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
-from engine.data.labels import is_number
 from engine.fit import Fit
 from engine.inference import Deviance, Estimate, infer
 from engine.language import N_, _, ngettext
@@ -121,10 +120,7 @@ def formula(model: Model, most_terms: int = 12) -> str:
             if model.scorer.probabilistic
             else _("score for {label} = {sum}")
         )
-        label = model.classes[1]
-        return template.format(
-            label=f"{model.target} = {label}" if is_number(label) else label, sum=total
-        )
+        return template.format(label=model.classes[1], sum=total)
     return {
         None: _("P(C | x) = P(x | C)·P(C) / P(x)"),
         "softmax": _("P(k | x) = exp(θₖᵀx) / Σⱼ exp(θⱼᵀx), for {count} classes"),

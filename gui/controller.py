@@ -1,6 +1,6 @@
 """Joins the shell to the document, the pages and the menus."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
@@ -53,6 +53,10 @@ class Controller(QObject):
         self.document.shown.connect(self._after_scene)
         self.status.slow.connect(self._while_slow)
         self.workbench.findings.found.connect(self._warn)
+        # It stays until it is dismissed, as the typist is already in the next cell.
+        self.workbench.table.rejected.connect(
+            partial(window.notice.say, serious=True, topic="cell")
+        )
         self.workbench.reading_asked.connect(self.opening.ask_how_to_read)
         self.workbench.results.generative.save_asked.connect(self.exporting.table)
 
@@ -171,12 +175,14 @@ class Controller(QObject):
             if self.document.fit
             else None
         )
+        if worst and worst.kind == "separable" and self.workbench.boundary.editor.tool is not None:
+            worst = None  # Most drawings start out so, and the strip would move the points.
         if worst == self._warned_of or self.is_applying:
             return
         self._warned_of = worst
         if not worst:
             notice.withdraw("finding")
-        elif notice.isHidden() or notice.topic not in ("refusal", "export"):
+        elif notice.isHidden() or notice.topic not in ("refusal", "export", "cell"):
             notice.say(
                 worst.message, remedies(worst, self.document.remedy), worst.serious, topic="finding"
             )

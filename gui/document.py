@@ -54,6 +54,9 @@ class View(QWidget):
             self._blanked = blanked
             layout = self.layout()
             if layout and (item := layout.itemAt(0)) and (content := item.widget()):
+                policy = content.sizePolicy()
+                policy.setRetainSizeWhenHidden(True)
+                content.setSizePolicy(policy)
                 content.setVisible(not blanked)
 
     def showEvent(self, event: QShowEvent) -> None:

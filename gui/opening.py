@@ -153,7 +153,9 @@ class Opening(QObject):
                 actions.append(
                     (_("Reading options…"), partial(self._dialog, source, chosen, again))
                 )
-            self._window.notice.say(finding.message, actions, serious=True, topic="refusal")
+            name = source.name if isinstance(source, Path) else ""
+            text = finding.message if name in finding.message else f"{name}: {finding.message}"
+            self._window.notice.say(text, actions, serious=True, topic="refusal")
 
         if controller.is_applying:
             self._window.notice.hide()

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from gui.controller import Controller
 
 NAME = "Boundary Lab"
+_FRAME = QSize(4, 36)
 
 
 class Window(QMainWindow):
@@ -51,7 +52,7 @@ class Window(QMainWindow):
         self._controller: Controller | None = None
         self._painted = False
 
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 880)))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 880)))
         if isinstance(geometry := QSettings().value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
         self.welcome.open_asked.connect(lambda: self.controller.opening.ask())

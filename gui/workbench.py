@@ -30,7 +30,7 @@ from gui.widgets import STRETCH, Line, Tabs, button, card, column, holder, row, 
 
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _ROOMY = [330, 340]
-"""The results and the runs need more height than the data does."""
+"""The other tabs need more room than the data does."""
 _TALL_ENOUGH = 900
 
 
@@ -155,7 +155,7 @@ class Workbench(QWidget):
                 QSettings().setValue(f"layout/{name}", splitter.saveState())
 
     def _make_room(self) -> None:
-        roomy = self.tabs.page in (self.results, self.runs)
+        roomy = self.tabs.page in (self.results, self.runs, self.findings)
         if roomy != self._was_roomy:
             heights = self.heights.sizes()
             self.heights.setSizes(
@@ -185,7 +185,10 @@ class Workbench(QWidget):
         self.change_reading.setVisible(scene.workspace.source is not None)
         for part in (self.step, self.results, self.runs.pinned):
             part.blank(fit is None)
-        self.beside.setVisible(fit is not None)
+        self.cost.blank(fit is None)  # Its place is kept, so that a drawing does not jump.
+        if not fit:
+            self.cost.show()
+            self.second_card.hide()
         if fit or (scene.plane and self.boundary.editor.switch.isChecked()):
             self.stack.setCurrentIndex(0)
         elif scene.refusal:

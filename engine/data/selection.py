@@ -167,6 +167,8 @@ def _chosen_classes(target: Column, recipe: Recipe) -> list[str]:
     if recipe.classes is None:
         return sorted_labels(target.levels)
     chosen = {class_named(label, target.levels, target.name, "classes") for label in recipe.classes}
+    if not chosen:
+        raise Refusal(N_("Choose at least two classes."), setting="classes")
     if len(chosen) > MOST_CLASSES:
         raise Refusal(N_("Choose at most {most} classes."), most=MOST_CLASSES, setting="classes")
     return sorted_labels(chosen)

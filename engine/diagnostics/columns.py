@@ -83,7 +83,10 @@ def _merged(source: CategoryInput) -> Iterator[Finding]:
     if source.merged:
         yield Finding(
             "levels-merged",
-            N_("In {name}, these rare levels count as {into}: {levels}."),
+            N_(
+                "In {name}, rows with {levels} are too few, and now count as the commonest "
+                "level, {into}."
+            ),
             {
                 "name": [source.column],
                 "levels": list(source.merged),

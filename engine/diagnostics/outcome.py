@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from engine.data.encoder import INTERCEPT
 from engine.diagnostics.rows import row_numbers
 from engine.diagnostics.terms import columns_of
 from engine.finding import Finding, Remedy
@@ -228,11 +229,18 @@ def _separable(goal: Run) -> Finding:
         axis=0,
     )
     terms = [term for term, moved in zip(encoder.terms, reach[1:], strict=True) if moved > 1e-5]
+    offsets = encoder.in_file_units[1][
+        :, 0
+    ]  # The file's intercept is a mixture of working weights.
+    drift = max(abs(free.T.reshape(-1, len(offsets)).dot(offsets)).max() for free in frees)
+    intercept = [INTERCEPT] if drift > 1e-6 * abs(offsets).max() else []
     sizes = [
         round(term.mean * goal.problem.design.row_count) for term in terms if term.level is not None
     ]
     if len(sizes) == len(terms) > 0 and max(sizes) < _RARE_LEVEL:
-        remedies.insert(0, Remedy(N_("Merge rare levels"), {"merge_rare": max(sizes) + 1}))
+        remedies.insert(
+            0, Remedy(N_("Merge rare levels into the commonest"), {"merge_rare": max(sizes) + 1})
+        )
     return Finding(
         "quasi-separable",
         Nn_(
@@ -245,7 +253,7 @@ def _separable(goal: Run) -> Finding:
         ),
         {
             "columns": columns_of(terms),
-            "terms": [term.name for term in terms],
+            "terms": intercept + [term.name for term in terms],
             "count": len(rows),
             "rows": row_numbers(selection.train_rows[rows]),
         },

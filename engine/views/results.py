@@ -43,7 +43,9 @@ def parameter_page(fit: Fit) -> Page:
         return Page(grids, why_no_inference(fit) or "")
     if not inference.deviance:
         return Page(grids, _("Wald figures at Firth's estimates, in the file's units."))
-    return Page([*grids, wording.deviance_grid(inference.deviance)])
+    return Page(
+        grids, " · ".join(": ".join(row) for row in wording.deviance_grid(inference.deviance).rows)
+    )
 
 
 def row_page(fit: Fit, row: int | None) -> Page:

@@ -35,7 +35,11 @@ class Step(NamedTuple):
 def explain_step(fit: Fit, line: int = 0, by_row: bool = False) -> Step:
     learner = fit.run.learner
     if not isinstance(learner, LinearLearner):
-        rule = "P(Cₖ) = Nₖ/N,   μₖ = (1/Nₖ)·Σx,   Σₖ = (1/Nₖ)·Σ(x − μₖ)(x − μₖ)ᵀ"
+        rule = "μₖ = (1/Nₖ)·Σx,   Σₖ = (1/Nₖ)·Σ(x − μₖ)(x − μₖ)ᵀ"
+        if fit.run.kind.independent_features:
+            rule = "P(x | C) = P(x₁ | C)·P(x₂ | C)·…"
+        elif fit.model.scorer.linear_weights is not None:
+            rule += ",   Σ = Σ(Nₖ/N)·Σₖ"
         return Step(
             rule,
             "",

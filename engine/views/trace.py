@@ -8,11 +8,12 @@ import numpy as np
 from engine.arrays import Floats
 from engine.fit import Fit
 from engine.history import COST, ERROR_RATE, SECONDS, History
-from engine.language import _
+from engine.language import _, ngettext
 from engine.learners.linear import LinearLearner
 from engine.learners.multiclass import parts
 from engine.metrics import log_loss
-from engine.run import Run
+from engine.recipe import SETTINGS
+from engine.run import STEPPING, Run
 from engine.views.surface import Lines
 from engine.wording import number
 
@@ -137,6 +138,17 @@ def run_name(run: Run, beside: Run | None = None) -> str:
         ]
         if "scale" in differences:
             words.append(_("standardised") if recipe.scale else _("unscaled"))
+        if "threshold" in differences:
+            words.append(_("threshold {}").format(number(recipe.threshold)))
+        if "features" in differences:
+            count = len(run.selection.features)
+            words.append(ngettext("{count} feature", "{count} features", count).format(count=count))
+        said = {*named, *STEPPING, "model", "scale", "features"}
+        words += [
+            _("other “{setting}”").format(setting=_(SETTINGS[name].label))
+            for name in differences
+            if name not in said
+        ]
         if run.table is not beside.table:
             words.append(_("earlier table"))
     return ", ".join(words)

@@ -78,6 +78,7 @@ class Checklist(QWidget):
             if [each.name for each in entries] != [each.name for each in self.entries]:
                 self.list.clear()
                 self.list.addTopLevelItems([QTreeWidgetItem([each.name]) for each in entries])
+                self.list.scrollToTop()
                 afresh = True
             for place, entry in enumerate(entries):
                 item = self.item(place)

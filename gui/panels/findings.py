@@ -46,7 +46,7 @@ class FindingsPanel(View):
             self.findings = found
             empty(self._list)
             for finding in found[:_MOST_SHOWN]:
-                message = Message()
+                message = Message(stacked=len(finding.remedies) > 1)
                 self._list.addWidget(message)
                 message.say(
                     finding.message, remedies(finding, self.document.remedy), finding.serious

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame
 
 from engine.finding import Finding
 from engine.language import _
-from gui.widgets import button, empty, label, row, styled, tooltip
+from gui.widgets import STRETCH, button, empty, label, row, styled, tooltip
 
 Action = tuple[str, Callable[[], object]]
 _LONGEST = 420
@@ -20,7 +20,7 @@ def remedies(finding: Finding, change: Callable[..., Any]) -> list[Action]:
 
 
 class Message(QFrame):
-    def __init__(self, closable: bool = False) -> None:
+    def __init__(self, closable: bool = False, stacked: bool = False) -> None:
         super().__init__()
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -28,6 +28,11 @@ class Message(QFrame):
         self.topic: object = None
         """What the message is about, for whoever may want to withdraw it."""
         layout = row((self.text, 1), self.buttons, margins=(12, 6, 8, 6), spacing=10)
+        if stacked:  # In a narrow place, the buttons go under the text.
+            layout.removeItem(self.buttons)
+            layout.setDirection(layout.Direction.TopToBottom)
+            layout.setSpacing(4)
+            layout.addLayout(row(self.buttons, STRETCH))
         if closable:
             dismiss = button("×", _("Dismiss this message."), self.hide, "link")
             dismiss.setAccessibleName(_("Dismiss"))

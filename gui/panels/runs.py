@@ -199,7 +199,11 @@ class Comparison(View):
             if rows
             else []
         )
-        self.hint.say(_("Click a line to open that model. Test rows took no part.") if rows else "")
+        self.hint.say(
+            _("Click a line to open that model. Test rows and the threshold took no part.")
+            if rows
+            else ""
+        )
 
     def _open(self, _grid: int, line: int, _column: int) -> None:
         self.study.adopt(self.standings[line])

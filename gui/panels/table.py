@@ -1,7 +1,7 @@
 """The Data tab: the open table, linked to the plot's points, with cells that can be edited."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 
 from engine.data.edits import with_cells, without_rows
@@ -9,6 +9,7 @@ from engine.finding import Refusal
 from engine.language import _, ngettext
 from engine.views.scene import Scene
 from gui.document import Document, View
+from gui.forms import typed_number
 from gui.panels.notice import Message
 from gui.panels.rows import RowsView
 from gui.widgets import column
@@ -16,6 +17,7 @@ from gui.widgets import column
 
 class TablePanel(View):
     needs_fit = False
+    rejected = Signal(str)
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -73,12 +75,16 @@ class TablePanel(View):
 
     def _edit(self, row: int, name: str, text: str) -> None:
         if workspace := self.document.workspace:
+            row, number = min(row, workspace.table.row_count), typed_number(text)
+            cell = (
+                text if number is None or workspace.table.column(name).kind != "number" else number
+            )
             try:
-                table = with_cells(
-                    workspace.table, min(row, workspace.table.row_count), {name: text}
-                )
+                table = with_cells(workspace.table, row, {name: cell})
             except Refusal as refusal:
-                self.document.refused.emit(refusal.finding)
+                self.rejected.emit(
+                    _("Row {row:,} was not changed: {reason}").format(row=row + 1, reason=refusal)
+                )
             else:
                 if table.row_count > workspace.table.row_count:  # The next key belongs to this row.
                     self.view.show_table(table)

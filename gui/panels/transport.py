@@ -108,3 +108,5 @@ class Transport(View):
             )
         else:
             self.position.say(_("Iteration {at:,}").format(at=fit.state.iteration))
+        needed = self.position.fontMetrics().horizontalAdvance(self.position.text()) + 4
+        self.position.setMinimumWidth(max(needed, self.position.minimumWidth()))

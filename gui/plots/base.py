@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from engine.arrays import Floats
@@ -33,6 +33,9 @@ class Plot(pg.PlotWidget):
     pointed = Signal(object)
     moved = Signal()
     """The user panned, zoomed or resized it."""
+
+    _is_ringed = False
+    """Whether the keyboard brought the focus here."""
 
     def __init__(self, name: str, help: str, zooms: bool = False) -> None:
         self.rulers = (Ruler("bottom"), Ruler("left"))
@@ -157,6 +160,7 @@ class Plot(pg.PlotWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = self._place_of(event) if event.button() == Qt.MouseButton.LeftButton else None
         self._pressed_at = event.position() if place else None
+        self.pointed.emit(None)
         self._drag = self.grab_at(place) if place and self.grab_at else None
         if not self._drag:
             super().mousePressEvent(event)
@@ -191,7 +195,26 @@ class Plot(pg.PlotWidget):
         super().leaveEvent(event)
         self.pointed.emit(None)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._is_ringed = event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        )
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._is_ringed = False
+        self.viewport().update()
+
+    def drawForeground(self, painter: QPainter, _area: QRectF) -> None:
+        if self._is_ringed:
+            painter.setPen(pen(theme.colours.accent, 2))
+            painter.drawRect(self.sceneRect().adjusted(1, 1, -1, -1))
+
     def go_home(self) -> None:
+        self.pointed.emit(None)
         if self.home:
             self.frame(self.home)
             self.moved.emit()

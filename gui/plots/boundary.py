@@ -57,6 +57,7 @@ class BoundaryView(PlotView):
         self.editor = Editor(document, self)
 
         self.formula, self.accuracy, self.caption = Line(), Line("title", right=True), Line("muted")
+        self.aside = Line("muted")
         self.across = Choice(
             _("Horizontal axis"),
             _(
@@ -71,7 +72,7 @@ class BoundaryView(PlotView):
             _("Shade the posterior, one class's density, or the density of all rows."),
             shortest=10,
         )
-        self.options = holder(row((self.caption, 1), self.across, self.up, self.shade, spacing=4))
+        self.options = holder(row((self.aside, 1), self.across, self.up, self.shade, spacing=4))
         header = row(
             described(label(self.title, "title"), self.title, help),
             (self.legend, 1),
@@ -83,6 +84,7 @@ class BoundaryView(PlotView):
                     header,
                     self.editor,
                     (plot, 1),
+                    self.caption,
                     self.options,
                     row((self.formula, 1), self.accuracy),
                 )
@@ -100,7 +102,7 @@ class BoundaryView(PlotView):
 
     @property
     def captions(self) -> list[str]:
-        return [self.formula.text(), self.accuracy.text(), self.caption.text()]
+        return [self.formula.text(), self.accuracy.text(), self.caption.text(), self.aside.text()]
 
     def reframe(self) -> None:
         self._plane_framed = None
@@ -111,7 +113,13 @@ class BoundaryView(PlotView):
         return partial(
             self._draughtsman.draw,
             viewport=Viewport(
-                self._plane_framed, self.plot.bounds, size, shade, self.shows_truth, theme.colours
+                self._plane_framed,
+                self.plot.bounds,
+                size,
+                shade,
+                self.shows_truth,
+                self.editor.tool is not None,
+                theme.colours,
             ),
         )
 
@@ -290,7 +298,10 @@ class BoundaryView(PlotView):
             if fit and is_generative
             else ""
         )
-        self.caption.say(f"{likelihood} {plane.caption}".strip())
+        needs_own_line = bool(plane.caption and (chosen or likelihood))
+        self.caption.say(plane.caption if needs_own_line else "")
+        self.caption.setVisible(needs_own_line)
+        self.aside.say(likelihood if needs_own_line else likelihood or plane.caption)
         self.across.setVisible(len(names) > 2)
         self.up.setVisible(len(names) > 2 and bool(chosen))
         self.shade.setVisible(is_generative)

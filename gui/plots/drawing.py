@@ -30,6 +30,7 @@ class Viewport(NamedTuple):
     size: tuple[int, int]
     shade: int
     truth: bool
+    editing: bool
     colours: Colours
 
 
@@ -52,12 +53,12 @@ class Drawing:
     bells: list[tuple[Floats, Floats]] = field(default_factory=list)
 
 
-def _keeps_zoom(scene: Scene, plane: Plane, earlier: Plane | None) -> bool:
-    """It does through edits, but not when the axes come to mean something else."""
+def _keeps_zoom(viewport: Viewport, plane: Plane) -> bool:
+    """It does under the user's hand, and for as long as the points span what they did."""
+    earlier = viewport.plane
     if earlier is None or earlier.axes != plane.axes:
         return False
-    is_being_drawn_on = scene.workspace.source is None and len(plane.columns) == 2
-    return is_being_drawn_on or earlier.bounds == plane.bounds
+    return (viewport.editing and not plane.is_curve) or earlier.bounds == plane.bounds
 
 
 class Draughtsman:
@@ -69,7 +70,7 @@ class Draughtsman:
     def draw(self, scene: Scene, viewport: Viewport) -> Drawing | None:
         if not (plane := scene.plane):
             return None
-        kept = _keeps_zoom(scene, plane, viewport.plane)
+        kept = _keeps_zoom(viewport, plane)
         bounds = viewport.bounds if kept else plane.bounds
         drawing = Drawing(
             plane,

@@ -149,6 +149,9 @@ class SweepView(View):
         self.verdict.say(
             _("The lowest validation error is {error}.").format(error=percent(1 - best.accuracy))
         )
+        if sweep.paths is None:
+            unfinished = _("Unfinished: only {done} of the folds have been tried.")
+            self.verdict.say(unfinished.format(done=len(best.validation)))
         if sweep.paths:
             largest = sorted(
                 sweep.paths.items(), key=lambda path: -np.nan_to_num(abs(path[1][at]))

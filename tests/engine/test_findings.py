@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.data.reading import read_table
+from engine.diagnostics import findings
 from engine.fit import finished
 from tests.engine.support import EVERY_MODEL, fit, found, named, overlapping, table_of, write_csv
 
@@ -94,3 +95,9 @@ def test_a_clean_fit_has_no_findings(settings, classes):
     x, y = overlapping(600, 2, classes)
     table = table_of(x, y, site=np.array([*"abc"])[np.arange(600) % 3])
     assert found(fit(table, test_fraction=0.2, **settings)) == {}
+
+
+def test_quasi_separation_names_the_intercept_when_it_runs_off_too():
+    cells = np.array([[34, 78], [60, 86], [45, 56], [79, 75], [70, 60], [50, 70]], dtype=float)
+    fitted = fit(table_of(cells, np.array([0, 1, 0, 1, 0, 1])))
+    assert findings(fitted)[0].arguments["terms"] == ["intercept", "x1", "x2"]

@@ -122,3 +122,15 @@ def test_presentation_mode_leaves_the_plots_and_the_transport(app):
         and not app.bench.table.isVisible()
     )
     assert (app.window.width(), app.window.height()) == (1280, 720)
+
+
+def test_typed_rows_stay_in_view_and_a_rejected_cell_stays_reported(app):
+    app.press("Ctrl+Shift+N")
+    rows = app.bench.table.view.rows
+    for row, cells in enumerate([("0,1", "200", "a"), ("0.2", "abc", "a"), ("0.35", "400", "b")]):
+        for column, cell in enumerate(cells):
+            rows.setData(rows.index(row, column), cell)
+            app.settle()
+    left, right, bottom, top = app.bench.boundary.plot.bounds
+    assert 0 < left < 0.1 and 0.35 < right < 1 and 100 < bottom < 200 and top > 400
+    assert "Row 2 was not changed" in app.notice and "“abc”" in app.notice

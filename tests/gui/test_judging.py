@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.gui.driver import INPUTS
+from tests.gui.driver import INPUTS, SAMPLES
 
 
 def click_cell(app, view, row, column):
@@ -115,3 +115,29 @@ def test_the_pairs_vote_under_the_pointer(app):
     app.document.selection.point_at((7.5, 3.5))
     assert app.bench.pairs.verdict.text().startswith("B wins")
     assert [row[2] for row in app.bench.pairs.votes.grid.rows if "B" in row[0]] == ["B", "B"]
+
+
+def test_the_threshold_does_not_sway_a_comparison(app):
+    app.sample("exams")
+    found = []
+    for threshold in (0.5, 0.02):
+        app.document.change(threshold=threshold)
+        app.settle()
+        app.controller.compare()
+        app.settle()
+        found.append([each.accuracy for each in app.bench.runs.comparison.standings])
+    assert found[0] == found[1]
+
+
+def test_a_pinned_run_is_named_by_what_sets_it_apart(app):
+    app.sample("creatures")
+    app.click(app.bench.transport.pin)
+    app.tick(app.bench.data_settings.features, "speed")
+    assert app.bench.cost.legend.keys[1].name.endswith("6 features")
+
+
+def test_no_class_ticked_asks_for_two(app):
+    app.drop(SAMPLES / "penguins.csv")
+    app.document.change(classes=[])
+    app.settle()
+    assert app.bench.obstacle.text.text() == "Choose at least two classes."
