@@ -151,7 +151,9 @@ class _Packer:
         )
 
     def state(self, state: State) -> _State:
-        notes = {name: self.array(value) for name, value in state.notes.items()}
+        notes = {
+            name: self.array(value) for name, value in state.notes.items() if value is not None
+        }
         parts = list(map(self.state, state.parts))
         return _State(
             state.iteration,

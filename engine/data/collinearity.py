@@ -27,22 +27,27 @@ def independent_terms(design: Design) -> list[int]:
 
 
 def independent_lines(gram: Floats) -> list[int]:
-    """Cholesky's pivots are each line's own variance. Where one vanishes, halve and look closer."""
+    return _independent(gram)[0]
+
+
+def _independent(gram: Floats) -> tuple[list[int], Floats]:
+    """The lines to keep, and the Cholesky root of their own Gram matrix.
+
+    A root's pivots are each line's own variance. Where one vanishes, halve and look closer.
+    """
     root = upper_root(gram)
     if root is not None and all(
         pivot**2 > LEAST_OWN_VARIANCE for pivot in root.diagonal().tolist()
     ):
-        return list(range(len(gram)))
-    if len(gram) == 1 or gram.diagonal().max() <= LEAST_OWN_VARIANCE:
-        return []
+        return list(range(len(gram))), root
+    if len(gram) == 1 or not gram.diagonal().max() > LEAST_OWN_VARIANCE:
+        return [], np.empty((0, 0))
     half = len(gram) // 2
-    first = independent_lines(gram[:half, :half])
-    unexplained = gram[half:, half:]
-    if first:
-        root = np.linalg.cholesky(gram[np.ix_(first, first)])
-        explained = solve_triangular(root, gram[first, half:], lower=True, check_finite=False)
-        unexplained = unexplained - explained.T @ explained
-    return first + [half + line for line in independent_lines(unexplained)]
+    first, top = _independent(gram[:half, :half])
+    explained = solve_triangular(top, gram[first, half:], trans="T", check_finite=False)
+    second, bottom = _independent(gram[half:, half:] - explained.T @ explained)
+    root = np.block([[top, explained[:, second]], [np.zeros((len(second), len(first))), bottom]])
+    return first + [half + line for line in second], root
 
 
 def combinations(gram: Floats, kept: list[int]) -> dict[int, Floats]:

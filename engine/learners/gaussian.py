@@ -17,6 +17,7 @@ from engine.learners.generative import (
     to_file_units,
 )
 from engine.learners.learner import Task
+from engine.roots import upper_root
 
 _NO_SPREAD = 1e-24
 
@@ -162,7 +163,8 @@ def flat_terms(covariance: Floats) -> list[int]:
     correlations = covariance * scales * scales[:, None]
     kept = independent_lines(correlations)
     if len(kept) == len(covariance):
-        return []
+        # So many terms can each be nearly flat that rounding makes Σ singular all the same.
+        return kept if upper_root(covariance) is None else []
     made = combinations(correlations, kept)
     involved = np.any([abs(coefficients) > 1e-6 for coefficients in made.values()], axis=0)
     return sorted({*made, *np.array(kept, dtype=int)[involved].tolist()})

@@ -74,7 +74,13 @@ class TablePanel(View):
         self.view.setFocus()
 
     def _edit(self, row: int, name: str, text: str) -> None:
-        if workspace := self.document.workspace:
+        workspace, shown = self.document.workspace, self.view.rows.table
+        # Another file may have been opened, whose rows are not on screen yet.
+        if (
+            workspace
+            and shown
+            and (shown.name, shown.names) == (workspace.table.name, workspace.table.names)
+        ):
             row, number = min(row, workspace.table.row_count), typed_number(text)
             cell = (
                 text if number is None or workspace.table.column(name).kind != "number" else number

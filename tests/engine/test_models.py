@@ -11,6 +11,9 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import SVC
 
+from engine.fit import finished
+from engine.recipe import DEFAULTS
+from engine.synthetic import usual_draw
 from tests.engine.support import (
     fit,
     found,
@@ -225,3 +228,14 @@ def test_a_class_of_one_row_gets_a_sound_answer(model):
     assert_close(result.train.figures.sum(axis=0), 1)
     assert np.flatnonzero(result.train.predicted == 2).tolist() == [0]
     assert ("regularised" in found(result)) == (model != "lda")
+
+
+@pytest.mark.parametrize("degree", [10, 14, 20])
+@pytest.mark.parametrize("model", ["qda", "lda"])
+def test_gaussians_survive_terms_that_are_singular_up_to_rounding(model, degree):
+    fitted = finished(
+        usual_draw("blobs.csv").table(),
+        DEFAULTS.changed(model=model, degree=degree, classes=["A", "B"]),
+    )
+    assert np.isfinite(fitted.train.figures).all() and fitted.train.accuracy > 0.8
+    assert fitted.model.scorer.fits(fitted.run.problem.design.width, 2)

@@ -10,12 +10,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from engine.data.edits import with_cells
 from engine.finding import Refusal
 from engine.learners.catalog import MODELS
 from engine.optimize import OPTIMIZERS
 from engine.project import load_project, save_project
 from engine.recipe import DEFAULTS
-from engine.run import Run
+from engine.run import THE_END, Run
 from engine.synthetic import usual_draw
 from engine.views.scene import Request, Studio
 from engine.workspace import KeptRun, Workspace
@@ -141,3 +142,12 @@ def test_a_full_disk_leaves_the_previous_project_whole(tmp_path, monkeypatch):
     with pytest.raises(Refusal, match="No space left"):
         save_project(replace(load_project(path), iteration=0), path)
     assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == VERSION_1.read_bytes()
+
+
+def test_a_run_that_searched_past_its_newton_step_is_saved(tmp_path):
+    table = with_cells(usual_draw("exams.csv").table(), 0, {"exam 1": 99_999_999.0})
+    run = Run(table, DEFAULTS)
+    end = run.seek(THE_END)
+    assert any(value is None for state in run.history.checkpoints for value in state.notes.values())
+    save_project(Workspace(table, DEFAULTS, saved_run=KeptRun.of(run)), tmp_path / "a.blab")
+    assert load_project(tmp_path / "a.blab").saved_run.resumed().seek(THE_END).cost == end.cost
