@@ -130,8 +130,9 @@ class LessonPanel(View):
         self.refresh()
 
     def _choose(self, answer: Choice) -> None:
-        self._answer = answer
-        self._turn_page(self.stage.start)
+        if self.stages:  # Another file may have ended the lesson since the click.
+            self._answer = answer
+            self._turn_page(self.stage.start)
 
     def _go_back(self) -> None:
         self._enter(self.stages[:-1])

@@ -47,13 +47,13 @@ class Monkey:
         self.weights = {**often, **sometimes, self.drop: 4, self.menu: 5, self.slide: 6}
         self.weights[self.relaunch] = 0.2
 
-    def act(self, count):
+    def act(self, count, checking=0.15):
         for _action in range(count):
             [action] = self.random.choices(list(self.weights), list(self.weights.values()))
             with self.app.answering(self.answer, optional=True):
                 self.log.append((action.__name__, action()))
                 spin(self.random.choice([0, 0, 1, 10]))  # Often the worker is still busy.
-                if self.random.random() < 0.15:
+                if self.random.random() < checking:
                     self.check()
 
     def answer(self, dialog):
