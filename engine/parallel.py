@@ -16,6 +16,11 @@ THREAD_NAME = "row-blocks"
 _pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), THREAD_NAME, np.seterr, ("ignore",))
 
 
+# glibc hands freed memory straight back, unless it has seen a larger block freed. Fresh pages
+# for every temporary array would take a third of a small fit's time.
+np.empty(24 * 2**20, dtype=np.uint8)
+
+
 def each(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """Results in the items' order, so that sums do not depend on the number of threads."""
     if len(items) < 2:

@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 Sums = TypeVar("Sums", bound=tuple[Any, ...])
 
 _CELLS_IN_A_BLOCK = 400_000
-_FEWEST_IN_A_BLOCK, _MOST_IN_A_BLOCK = 1024, 32_768
+_FEWEST_IN_A_BLOCK, _MOST_IN_A_BLOCK = 4096, 32_768
 # Runs of 8 rows fill cache lines, and a prime stride avoids echoing a pattern in the file.
 _SAMPLE_RUN, _SAMPLE_STRIDE = 8, 67
 _FEWEST_IN_A_SAMPLE, _SAMPLE_ROWS_A_TERM = 600, 25

@@ -163,12 +163,10 @@ class Auto(Newton):
         rough = solver.solved(solver.start(state.weights), MOST_SAMPLE_STEPS)
         if rough.status is not Status.ARRIVED or rough.cost < sample.vanishing_cost:
             return None
-        point = self.objective.evaluate(rough.weights)
+        # The Hessian of a small sample is rough enough to cost more steps than a true one does.
+        borrows = sample.row_count * self.objective.hessian_price > ROWS_A_WEIGHT * sample.size
+        point = self.objective.evaluate(rough.weights, with_hessian=not borrows)
         if not point.cost < state.cost or not np.isfinite(point.gradient).all():
             return None
-        # The Hessian of a small sample is rough enough to cost more steps than a true one does.
-        worth_borrowing = (
-            sample.row_count * self.objective.hessian_price > ROWS_A_WEIGHT * sample.size
-        )
-        notes = self._prepared(solver.hessian_at(rough)) if worth_borrowing else {}
+        notes = self._prepared(solver.hessian_at(rough) if point.hessian is None else point.hessian)
         return state.moved(rough.weights, point, sample=sample.row_count, **notes)

@@ -66,10 +66,19 @@ class Sheet:
         """Where the heights cross these levels."""
         return self._placed(self._crossings(heights, levels))
 
+    def zeros_of(self, many: Floats) -> list[Lines]:
+        """Where each line of heights is 0. They are traced at once, stacked with gaps between."""
+        gaps = np.full((len(many), len(self.x)), np.nan)
+        across, up = self._crossings(np.hstack([many, gaps]), [0])
+        owners, up = np.divmod(up + 0.5, len(self.y) + 1)
+        owners = np.where(np.isnan(owners), np.roll(owners, 1), owners)  # A gap ends its line.
+        lines = self._placed(np.array([across, up - 0.5]))
+        return [lines[:, owners == place] for place in range(len(many))]
+
     def _crossings(self, heights: Floats, levels: Iterable[float]) -> Lines:
         """The same, counted in cells, so that the axes' units cannot cost precision."""
         tracer = contourpy.contour_generator(
-            z=heights.reshape(self.shape), line_type="ChunkCombinedNan"
+            z=heights.reshape(-1, len(self.x)), line_type="ChunkCombinedNan"
         )
         found = [tracer.lines(level)[0][0] for level in levels if np.isfinite(level)]
         return joined(np.asarray(points).T for points in found if points is not None)
@@ -160,7 +169,7 @@ class Sheet:
         heights = source.truth(
             np.tile(self.x, len(self.y)), np.repeat(self.y, len(self.x)), draw.noise
         )
-        return joined(self.contours(line, [0]) for line in np.atleast_2d(heights))
+        return joined(self.zeros_of(np.atleast_2d(heights)))
 
     def outline(self, model: Model) -> Lines:
         """What to draw of a model that is only there for comparison."""

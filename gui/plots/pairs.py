@@ -66,9 +66,7 @@ class PairsView(PlotView):
         if not sheet or sheet.plane is not scene.plane or sheet.encoder is not model.encoder:
             sheet = self._sheet = Sheet(scene.plane, scene.plane.bounds, model, most_across=32)
         assert model.scorer.linear_weights is not None
-        return [
-            sheet.contours(scores, [0]) for scores in model.scorer.linear_weights.dot(sheet.terms)
-        ]
+        return sheet.zeros_of(model.scorer.linear_weights.dot(sheet.terms))
 
     def present(self, scene: Scene, boundaries: list[Lines]) -> None:
         self._boundaries, plane = boundaries, scene.plane

@@ -162,3 +162,14 @@ def test_a_shipped_sample_is_its_generators_usual_draw(file):
         assert list(map(ours.text, range(shipped.row_count))) == list(
             map(theirs.text, range(drawn.row_count))
         )
+
+
+def test_each_pairs_boundary_is_where_its_own_score_is_zero():
+    fit = sample("blobs", multiclass="ovo")
+    plane = plane_for(fit, None)
+    sheet = Sheet(plane, plane.bounds, fit.model)
+    lines = sheet.zeros_of(fit.model.scorer.weights.dot(sheet.terms))
+    for theta, (x, y) in zip(fit.model.theta()[1], lines, strict=True):
+        assert len(x) > 20 and theta[0] + theta[1] * x[:-1] + theta[2] * y[:-1] == pytest.approx(
+            0, abs=1e-9
+        )
