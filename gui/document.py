@@ -24,6 +24,8 @@ Order = Callable[[Scene], Any]
 Frame = tuple[Scene, dict["View", Any]]
 _SLOW_TO_FIT = 300_000  # Cells. Such a table is shown before it is fitted.
 _UNDO_STEPS = 200
+_RACING_SECONDS, _PLAYING_SECONDS = 0.2, 0.006
+"""How long the worker steps between two pictures."""
 
 
 class View(QWidget):
@@ -236,7 +238,7 @@ class Document(QObject):
             self.axes,
             self.playing or self._settled is not None,
             self._at_optimum,
-            0.08 if racing else 0.015,
+            _RACING_SECONDS if racing else _PLAYING_SECONDS,
         )
         is_new = not self.scene or self.scene.workspace.table is not workspace.table
         shows_table_first = (

@@ -64,7 +64,12 @@ class PairsView(PlotView):
             return []
         model, sheet = scene.fit.model, self._sheet
         if not sheet or sheet.plane is not scene.plane or sheet.encoder is not model.encoder:
-            sheet = self._sheet = Sheet(scene.plane, scene.plane.bounds, model, most_across=32)
+            is_straight = scene.fit.run.recipe.degree == 1 and not any(
+                axis.levels for axis in scene.plane.axes
+            )
+            sheet = self._sheet = Sheet(
+                scene.plane, scene.plane.bounds, model, 4 if is_straight else 32
+            )
         assert model.scorer.linear_weights is not None
         return sheet.zeros_of(model.scorer.linear_weights.dot(sheet.terms))
 
