@@ -1,7 +1,7 @@
 """The page for an open table: settings, plots, the transport, and the tabs beneath."""
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
-from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from engine.data.reading import reading_line
 from engine.language import _, pgettext
@@ -82,7 +82,7 @@ class Workbench(QWidget):
         self.second.bar.tabBarClicked.connect(self._prefer)
         document.shown.connect(self._present)
 
-    def _plots(self) -> QStackedLayout:
+    def _plots(self) -> QStackedWidget:
         document = self.document
         self.boundary, self.cost = BoundaryView(document), CostView(document)
         self.landscape, self.sigmoid, self.loss = (
@@ -105,7 +105,7 @@ class Workbench(QWidget):
         self.second_card = card((self.second, 1))
         self.beside = self._split("beside", DOWN, [self.cost, self.second_card], [185, 245])
         self.obstacle = Message()
-        self.stack = QStackedLayout()
+        self.stack = QStackedWidget()
         self.stack.addWidget(self._split("plots", ACROSS, [self.boundary, self.beside], [590, 400]))
         self.stack.addWidget(holder(column(STRETCH, self.obstacle, STRETCH, margins=60), "card"))
         return self.stack

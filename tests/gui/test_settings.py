@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -155,3 +156,19 @@ def test_the_window_fits_1280_by_720_in_the_dark_too(app):
     assert theme.colours is DARK
     assert (app.window.width(), app.window.height()) == (1280, 720)
     assert app.bench.boundary.plot.grab().toImage().pixelColor(1, 1).name() == DARK.card
+
+
+def test_no_other_window_flashes_up_and_takes_the_keyboard_at_launch(new_app, application):
+    shown = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and isinstance(watched, QWidget):
+                shown.extend([watched] if watched.isWindow() else [])
+            return False
+
+    watcher = Watcher()
+    application.installEventFilter(watcher)
+    app = new_app()
+    application.removeEventFilter(watcher)
+    assert shown == [app.window]
