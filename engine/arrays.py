@@ -1,4 +1,4 @@
-"""Names for the kinds of numpy array that the engine passes around."""
+"""The kinds of numpy array that the engine passes around, and quick ways into them."""
 
 from typing import Any, TypeAlias
 
@@ -12,3 +12,13 @@ Rows: TypeAlias = Integers | slice
 """Row numbers in rising order. A slice picks rows without copying them."""
 
 EVERY_ROW = slice(None)
+
+
+def picked(values: NDArray[Any], rows: Rows) -> NDArray[Any]:
+    """`values[rows]`, by the quicker `take`."""
+    return values[rows] if isinstance(rows, slice) else values.take(rows)
+
+
+def diagonal_of(square: Floats) -> Floats:
+    """A view that can be written to. The matrix must be contiguous."""
+    return square.ravel("K")[:: len(square) + 1]

@@ -1,7 +1,6 @@
 """A run at one iteration: its model, its verdict, and what it makes of the rows."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ from engine.arrays import Floats, Integers
 from engine.data.design import Design
 from engine.data.table import Table
 from engine.model import Model
+from engine.once import once
 from engine.optimize.objective import State, Status
 from engine.recipe import Recipe
 from engine.run import THE_END, Run
@@ -23,15 +23,15 @@ class Scored:
     def __init__(self, model: Model, rows: Integers, labels: Integers, scores: Floats) -> None:
         self.model, self.rows, self.labels, self.scores = model, rows, labels, scores
 
-    @cached_property
+    @once
     def predicted(self) -> Integers:
         return self.model.decide(self.scores)
 
-    @cached_property
+    @once
     def figures(self) -> Floats:
         return self.model.figures(self.scores)
 
-    @cached_property
+    @once
     def confusion(self) -> Integers:
         """A line for each true class, and a column for each predicted one."""
         count = len(self.model.classes)
@@ -39,7 +39,7 @@ class Scored:
             count, count
         )
 
-    @cached_property
+    @once
     def accuracy(self) -> float:
         return np.count_nonzero(self.predicted == self.labels) / len(self.labels)
 
@@ -55,7 +55,7 @@ class Fit:
     def is_final(self) -> bool:
         return self.state is self.ending
 
-    @cached_property
+    @once
     def model(self) -> Model:
         run = self.run
         scorer = run.learner.scorer(self.state)
@@ -67,7 +67,7 @@ class Fit:
             run.recipe.threshold,
         )
 
-    @cached_property
+    @once
     def outcome(self) -> Outcome:
         if self.run.has_diverged(self.state):
             return "diverged"
@@ -75,18 +75,18 @@ class Fit:
             return "separable"
         return "converged" if self.state.status is Status.ARRIVED else "stopped"
 
-    @cached_property
+    @once
     def goal(self) -> "Fit | None":
         """The finished, exact fit of the same cost."""
         return Fit(self.run.goal, self.run.goal.seek(THE_END)) if self.run.has_goal else None
 
-    @cached_property
+    @once
     def train(self) -> Scored:
         return self._scored(
             self.run.selection.train_rows, self.run.problem.labels, self.run.problem.design
         )
 
-    @cached_property
+    @once
     def test(self) -> Scored | None:
         if not len(self.run.selection.test):
             return None

@@ -17,7 +17,7 @@ from engine.learners.learner import Scorer
 from engine.learners.multiclass import pairs
 from engine.parallel import each
 
-_CELLS_AT_ONCE = 400_000
+_CELLS_AT_ONCE = 1_000_000
 
 
 class Prediction(NamedTuple):
@@ -109,29 +109,25 @@ class Model(msgspec.Struct, frozen=True):
     def predict(self, table: Table, rows: Rows = EVERY_ROW) -> Prediction:
         columns = self.columns_in(table)
         cells = self.encoder.cells(columns, rows)
-        numbers = np.arange(table.row_count)[rows] if isinstance(rows, slice) else rows
-        known, width = np.empty(len(numbers), dtype=bool), len(self.encoder.terms) + 1
-        classes = np.empty(len(numbers), dtype=np.int32)
-        figures = np.empty((len(self.classes), len(numbers)))
+        count, width = len(cells[0]), len(self.encoder.terms) + 1
+        classes, figures = np.empty(count, dtype=np.int32), np.empty((len(self.classes), count))
+        silent = self.encoder.silent_inputs
 
-        def score(span: slice) -> None:
-            block = np.empty((width, len(numbers[span])))
+        def score(span: slice) -> Integers:
             some = [values[span] for values in cells]
+            block = np.empty((width, len(some[0])))
             self.encoder.fill(block, some)
             scores = self.scorer.scores(block)
             classes[span], figures[:, span] = self.decide(scores), self.figures(scores)
-            known[span] = scorable(self.encoder, some) & np.isfinite(figures[:, span]).all(axis=0)
+            known = np.isfinite(figures[:, span]).all(axis=0) & scorable(self.encoder, some, silent)
+            return int(span.start) + np.flatnonzero(~known)
 
         stride = max(256, _CELLS_AT_ONCE // max(width, len(self.classes)))
+        spans = [slice(start, start + stride) for start in range(0, max(count, 1), stride)]
         with np.errstate(all="ignore"):
-            list(
-                each(
-                    score,
-                    [slice(start, start + stride) for start in range(0, len(numbers), stride)],
-                )
-            )
-        failed = np.flatnonzero(~known)
+            failed = np.concatenate(each(score, spans))
         classes[failed], figures[:, failed] = -1, np.nan
+        numbers = range(table.row_count)[rows] if isinstance(rows, slice) else rows
         notes = {
             place: self.encoder.why_unscorable(
                 columns, [values[place] for values in cells], int(numbers[place])

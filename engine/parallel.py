@@ -1,9 +1,10 @@
-"""Spreads blocks of rows over the cores. numpy lets go of the GIL while it works on one."""
+"""Spreads work over the cores. numpy lets go of the GIL while it works on an array."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,23 +13,51 @@ from engine.progress import checkpoint
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-THREAD_NAME = "row-blocks"
-_pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), THREAD_NAME, np.seterr, ("ignore",))
-
+MOST_THREADS = 8
+_ROWS_WORTH_A_THREAD = 50_000
+_helpers = min(os.cpu_count() or 1, MOST_THREADS) - 1
+_pool = ThreadPoolExecutor(max(_helpers, 1), "row-blocks", np.seterr, ("ignore",))
 
 # glibc hands freed memory straight back, unless it has seen a larger block freed. Fresh pages
 # for every temporary array would take a third of a small fit's time.
 np.empty(24 * 2**20, dtype=np.uint8)
 
 
-def each(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """Results in the items' order, so that sums do not depend on the number of threads."""
+def each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """Results in the items' order, so that sums do not depend on the number of threads.
+
+    The caller works too, and never waits for a helper that has not begun. So calls may nest.
+    """
     if len(items) < 2:
-        yield from map(function, items)
-        return
-    for result in _pool.map(function, items):
-        checkpoint()
-        yield result
+        return list(map(function, items))
+    results: list[Any] = [None] * len(items)
+    waiting = deque(enumerate(items))
+
+    def work() -> None:
+        while True:
+            try:
+                place, item = waiting.popleft()
+            except IndexError:
+                return
+            results[place] = function(item)
+            checkpoint()
+
+    helpers = [_pool.submit(work) for _helper in range(min(_helpers, len(items) - 1))]
+    try:
+        work()
+    finally:
+        waiting.clear()
+        begun = [helper for helper in helpers if not helper.cancel()]
+    for helper in begun:
+        helper.result()
+    return results
+
+
+def each_column(
+    function: Callable[[Item], Result], columns: Sequence[Item], rows: int
+) -> list[Result]:
+    """On threads only where the columns are long enough to repay them."""
+    return each(function, columns) if rows > _ROWS_WORTH_A_THREAD else list(map(function, columns))
 
 
 def use_one_blas_thread() -> None:

@@ -1,4 +1,4 @@
-"""Cholesky's root of a symmetric matrix."""
+"""Cholesky's root of a symmetric matrix, and its inverse."""
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf
@@ -17,3 +17,17 @@ def upper_root(matrix: Floats) -> Floats | None:
         return np.linalg.cholesky(matrix).T
     except np.linalg.LinAlgError:
         return None
+
+
+def lower_inverse(roots: Floats) -> Floats:
+    """Of each lower triangle in a stack. By halves, as numpy would ignore the zeros and scipy
+    would hold the GIL."""
+    half = roots.shape[-1] // 2
+    if half < _QUICK_SIZE:
+        inverses: Floats = np.linalg.inv(roots)
+        return inverses
+    inverses = np.zeros_like(roots)
+    top = inverses[:, :half, :half] = lower_inverse(roots[:, :half, :half])
+    bottom = inverses[:, half:, half:] = lower_inverse(roots[:, half:, half:])
+    inverses[:, half:, :half] = -(bottom @ roots[:, half:, :half] @ top)
+    return inverses

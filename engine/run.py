@@ -3,19 +3,19 @@
 import math
 import threading
 import time
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.data.problem import Problem
 from engine.data.selection import select
 from engine.data.table import Table
-from engine.history import COST, History
+from engine.history import History
 from engine.learners.catalog import MODELS, harmonised, is_exact
 from engine.learners.learner import Task
 from engine.learners.separation import Runaway
 from engine.limits import MOST_ITERATIONS
+from engine.once import once
 from engine.optimize.objective import State, Status
 from engine.preparation import Preparation
 from engine.progress import checkpoint
@@ -97,7 +97,7 @@ class Run:
                 value and getattr(neighbour.recipe, name) for name, value in changes.items()
             )
             if penalties and ending and ending.status is Status.ARRIVED:
-                return self.learner.start_near(ending)
+                return self.learner.start_near(neighbour.learner, ending)
         return self.learner.start()
 
     def _inherited(self, earlier: "Run | None") -> History | None:
@@ -116,7 +116,7 @@ class Run:
         with earlier._lock:
             return earlier.history.until(earlier._replayed(parting))
 
-    @cached_property
+    @once
     def limit(self) -> int:
         if self.recipe.iterations is not None:
             return self.recipe.iterations
@@ -127,11 +127,11 @@ class Run:
             affordable = min(affordable, MOST_EXACT_ITERATIONS)
         return min(self._last_rate_change + max(affordable, FEWEST_ITERATIONS), MOST_ITERATIONS)
 
-    @cached_property
+    @once
     def _last_rate_change(self) -> int:
         return max((since for since, _rate in self.recipe.rate_changes), default=0)
 
-    @cached_property
+    @once
     def takes_rate(self) -> bool:
         return self.learner.optimizer is not None and "rate" in self.learner.optimizer.settings
 
@@ -210,7 +210,7 @@ class Run:
         """The same cost under the exact solver, from zeros, and without a limit."""
         return self._goal or self
 
-    @cached_property
+    @once
     def runaways(self) -> dict[int, Runaway]:
         """By part, where the cost has no minimum because the classes are separable."""
         if not self.has_goal:
@@ -219,11 +219,6 @@ class Run:
             return self._goal.runaways
         with np.errstate(all="ignore"):
             return self.learner.runaways(self.seek(THE_END))
-
-    @property
-    def costs(self) -> Floats:
-        costs: Floats = self.history.trace[COST]
-        return costs
 
 
 def _end_of(run: Run | None) -> State:

@@ -7,20 +7,21 @@ term  x = (product of inputs − mean) / deviation    or a level's 0/1 in place 
 import itertools
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Rows
+from engine.arrays import Floats, Rows, picked
 from engine.data.design import Design
 from engine.data.labels import positions_among
 from engine.data.table import Column
 from engine.file_options import ColumnKind
 from engine.finding import listed
 from engine.language import _
+from engine.once import once
+from engine.parallel import each, each_column
 
 MISSING_LEVEL = "(missing)"
 INTERCEPT = "intercept"
@@ -30,7 +31,7 @@ Cells = list[NDArray[Any]]
 """For each input, its numbers or its positions among the levels."""
 
 
-class NumberInput(msgspec.Struct, frozen=True, tag="number"):
+class NumberInput(msgspec.Struct, frozen=True, tag="number", gc=False):
     column: str
     kind: ColumnKind
     mean: float
@@ -39,7 +40,7 @@ class NumberInput(msgspec.Struct, frozen=True, tag="number"):
     """The number that an empty cell gets, or "none" where such a row cannot be scored."""
 
     def cells(self, column: Column, rows: Rows) -> Floats:
-        values: Floats = column.values[rows]
+        values: Floats = picked(column.values, rows)
         if column.missing is None or isinstance(self.fill, str):
             return values
         return np.where(np.isnan(values), self.fill, values)
@@ -61,13 +62,13 @@ class CategoryInput(msgspec.Struct, frozen=True, tag="category"):
         places = positions_among(known, column.levels)
         places.append(known.index(MISSING_LEVEL) if MISSING_LEVEL in known else -1)
         lookup = [counts_as[place] if place >= 0 else -1 for place in places]
-        return np.array(lookup, dtype=np.int32).take(column.values[rows])
+        return np.array(lookup, dtype=np.int32).take(picked(column.values, rows))
 
 
 Input = NumberInput | CategoryInput
 
 
-class Term(msgspec.Struct, frozen=True, omit_defaults=True):
+class Term(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     factors: tuple[str, ...]
     """The number columns to multiply, or the one category column."""
     mean: float
@@ -95,14 +96,20 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
     def names(self) -> list[str]:
         return [INTERCEPT, *(term.name for term in self.terms)]
 
-    @cached_property
+    @once
     def input_places(self) -> dict[str, int]:
         return {source.column: place for place, source in enumerate(self.inputs)}
 
+    @once
+    def silent_inputs(self) -> list[int]:
+        """Those whose empty or unknown cells do not show as NaN in some term."""
+        numbers = {name for term in self.terms if term.level is None for name in term.factors}
+        return [place for place, source in enumerate(self.inputs) if source.column not in numbers]
+
     def cells(self, columns: Sequence[Column], rows: Rows) -> Cells:
-        return [
-            source.cells(column, rows) for source, column in zip(self.inputs, columns, strict=True)
-        ]
+        pairs = list(zip(self.inputs, columns, strict=True))
+        copied = 0 if isinstance(rows, slice) else len(rows)
+        return each_column(lambda pair: pair[0].cells(pair[1], rows), pairs, copied)
 
     def why_unscorable(self, columns: Sequence[Column], cells: Sequence[float], row: int) -> str:
         reasons = []
@@ -125,11 +132,17 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
         return "; ".join(reasons) or _("its numbers are too large to score")
 
     def design(self, cells: Cells) -> Design:
-        return Design(
-            len(self.terms) + 1,
-            len(cells[0]),
-            lambda block, rows: self.fill(block, [each[rows] for each in cells]),
-        )
+        design = Design(len(self.terms) + 1, len(cells[0]))
+
+        def fill(pair: tuple[Floats, slice]) -> None:
+            slab, rows = pair
+            self.fill(slab, [values[rows].reshape(slab.shape[1:]) for values in cells])
+
+        if len(design.blocks) == 1:
+            self.fill(design.blocks[0][0], cells)
+        else:
+            each(fill, design.slabs)
+        return design
 
     def fill(self, block: Floats, cells: Cells) -> None:
         """Write these rows' terms into the block."""
@@ -144,11 +157,24 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
         self.standardise(block)
 
     def standardise(self, block: Floats) -> None:
-        for line, term in enumerate(self.terms, 1):
-            if term.mean or term.deviation != 1:
-                _standardised(block[line], term.mean, term.deviation, block[line])
+        for lines, means, factors in self._rescalings:
+            terms = block[lines].T
+            terms -= means
+            terms *= factors
 
-    @cached_property
+    @once
+    def _rescalings(self) -> list[tuple[slice, Floats, Floats]]:
+        """Each unbroken run of lines that need it, with their means and 1/deviations."""
+        rescalings, start = [], 1
+        for is_needed, run in itertools.groupby(self.terms, _is_rescaled):
+            terms = list(run)
+            if is_needed:
+                means, factors = np.array([(term.mean, 1 / term.deviation) for term in terms]).T
+                rescalings.append((slice(start, start + len(terms)), means, factors))
+            start += len(terms)
+        return rescalings
+
+    @once
     def _level_places(self) -> dict[tuple[str, str], int]:
         return {
             (source.column, level): place
@@ -168,22 +194,21 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
         if out is None and factors in known:
             return known[factors]
         if len(factors) == 1:
-            source = self._number_input(factors[0])
-            values = cells[self.input_places[factors[0]]]
-            known[factors] = _standardised(values, source.mean, source.deviation, out)
+            source = self.number_input(factors[0])
+            out = np.subtract(cells[self.input_places[source.column]], source.mean, out)
+            out *= 1 / source.deviation
         else:
-            earlier, last = (
-                self._product(part, cells, known) for part in (factors[:-1], factors[-1:])
-            )
-            known[factors] = np.multiply(earlier, last, out=out)
-        return known[factors]
+            earlier = self._product(factors[:-1], cells, known)
+            out = np.multiply(earlier, self._product(factors[-1:], cells, known), out)
+        known[factors] = out
+        return out
 
-    def _number_input(self, column: str) -> NumberInput:
+    def number_input(self, column: str) -> NumberInput:
         source = self.inputs[self.input_places[column]]
         assert isinstance(source, NumberInput)
         return source
 
-    @cached_property
+    @once
     def in_file_units(self) -> tuple[list[str], Floats]:
         """The names of the file's own terms r, and the matrix A with x = A·r. So θ = Aᵀw."""
         expansions = [self._expanded(term) for term in self.terms]
@@ -209,7 +234,7 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
             return {(term.factors, term.level): 1.0}
         expansion: dict[tuple[str, ...], float] = {(): 1.0}
         for name, repeats in itertools.groupby(term.factors):
-            source, power = self._number_input(name), len(list(repeats))
+            source, power = self.number_input(name), len(list(repeats))
             slope, offset = (
                 np.float64(1 / source.deviation),
                 np.float64(-source.mean / source.deviation),
@@ -225,7 +250,5 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
         return {(factors, None): coefficient for factors, coefficient in expansion.items()}
 
 
-def _standardised(values: Floats, mean: float, deviation: float, out: Floats | None) -> Floats:
-    out = np.subtract(values, mean, out=out)
-    out *= 1 / deviation
-    return out
+def _is_rescaled(term: Term) -> bool:
+    return term.mean != 0 or term.deviation != 1

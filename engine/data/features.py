@@ -6,23 +6,22 @@ from typing import Literal
 
 import numpy as np
 
-from engine.arrays import Floats, Rows
+from engine.arrays import Floats, Rows, picked
 from engine.data.design import Design
 from engine.data.encoder import MISSING_LEVEL, CategoryInput, Encoder, Input, NumberInput, Term
 from engine.data.labels import positions_among, sorted_labels
 from engine.data.selection import Selection
-from engine.data.table import Column
+from engine.data.table import Column, sums_of
 from engine.finding import Refusal, Remedy
 from engine.language import N_
 from engine.limits import MOST_TERMS
-from engine.parallel import each
+from engine.parallel import each_column
 from engine.recipe import Recipe
 
 Scaling = Literal["full", "terms", "inputs", "none"]
 """What is standardised: the number columns before they are multiplied, the terms after, or both."""
 
 _ROUNDING = 1e-12
-_WORTH_THREADS = 50_000
 
 
 def learn_inputs(selection: Selection, recipe: Recipe, two_values_are_levels: bool) -> list[Input]:
@@ -50,22 +49,22 @@ def learn_inputs(selection: Selection, recipe: Recipe, two_values_are_levels: bo
                     N_("Make it a category"), {"categorical": (*recipe.categorical, column.name)}
                 ),
             )
-        values = column.values[rows]
-        if column.missing is None:
-            mean, deviation = mean_and_deviation(values)
-        else:
-            present = values[~np.isnan(values)]
-            mean, deviation = mean_and_deviation(present) if len(present) else (0.0, 0.0)
-            deviation *= math.sqrt(len(present) / len(values))  # Filled cells sit on the mean.
-        return NumberInput(
-            column.name, column.kind, mean, deviation or 1.0, mean if selection.fills else "none"
-        )
+        return _number(column, rows, selection.fills)
 
-    return list((each if table.row_count > _WORTH_THREADS else map)(learn, selection.features))
+    return each_column(learn, selection.features, table.row_count)
+
+
+def _number(column: Column, rows: Rows, fills: bool) -> NumberInput:
+    values = picked(column.values, rows)
+    present = values if column.missing is None else values[~np.isnan(values)]
+    sums = column.sums if len(present) == len(column.values) else sums_of(present)
+    mean, deviation = _quick_spread(*sums, len(present)) or _careful_spread(present)
+    deviation *= math.sqrt(len(present) / len(values))  # Filled cells sit on the mean.
+    return NumberInput(column.name, column.kind, mean, deviation or 1.0, mean if fills else "none")
 
 
 def _two_valued(column: Column, rows: Rows) -> bool:
-    trained = Column(column.name, column.kind, column.values[rows])
+    trained = Column(column.name, column.kind, picked(column.values, rows))
     return trained.has_at_most(2) and not trained.is_constant
 
 
@@ -110,20 +109,29 @@ def _too_many_levels(name: str) -> Refusal:
     )
 
 
-def mean_and_deviation(values: Floats) -> tuple[float, float]:
-    """The population deviation, right at any offset and scale, and exactly 0 for a constant."""
-    count = len(values)
-    mean, mean_square = float(values.sum()) / count, float(values.dot(values)) / count
+def _quick_spread(total: float, squares: float, count: int) -> tuple[float, float] | None:
+    """The mean and population deviation, unless too many digits would cancel."""
+    if not count:
+        return 0.0, 0.0
+    mean, mean_square = total / count, squares / count
     variance = mean_square - mean * mean
-    if variance > 1e-3 * mean_square and 1e-200 < variance < 1e200:  # Few digits have cancelled.
+    if variance > 1e-3 * mean_square and 1e-200 < variance < 1e200:
         return mean, math.sqrt(variance)
+    return None
+
+
+def _careful_spread(values: Floats) -> tuple[float, float]:
+    """Right at any offset and scale. A constant's deviation is exactly 0."""
     lowest, highest = float(values.min()), float(values.max())
     if lowest == highest:
         return lowest, 0.0
     half_range = highest / 2 - lowest / 2
     middle = lowest + half_range
-    reduced = (values - middle) / half_range
-    return middle + half_range * float(reduced.mean()), half_range * float(reduced.std())
+    reduced = values - middle
+    reduced /= half_range
+    shift = float(reduced.mean())
+    reduced -= shift
+    return middle + half_range * shift, half_range * math.sqrt(reduced.dot(reduced) / len(values))
 
 
 def count_terms(inputs: list[Input], degree: int) -> int:
@@ -152,38 +160,38 @@ def learn_encoder(
         )
     if scaling in ("inputs", "none"):
         return encoder, design
-    waiting = [
-        line
-        for line, term in enumerate(encoder.terms, 1)
-        if scaling == "terms" or term.level is not None or len(term.factors) > 1
-    ]
-    if not waiting:
-        return encoder, design
-
-    def measured(line: int) -> Term:
-        term = encoder.terms[line - 1]
-        mean, deviation = mean_and_deviation(
-            np.concatenate([block[line] for block, _rows in design.blocks])
-        )
-        # The square of a ±1 column is constant but for rounding, which must not be magnified.
-        noise = _ROUNDING * max(abs(mean), scaling == "full") if len(term.factors) > 1 else 0
-        return Term(
-            term.factors, mean, deviation if deviation > noise else max(abs(mean), 1.0), term.level
-        )
-
-    found = dict(
-        zip(
-            waiting,
-            (each if design.row_count > _WORTH_THREADS else map)(measured, waiting),
-            strict=True,
-        )
-    )
-    encoder = Encoder(
-        encoder.inputs, tuple(found.get(line, term) for line, term in enumerate(encoder.terms, 1))
-    )
-    list(design.map(lambda block, _rows: encoder.standardise(block)))
-    vars(design).pop("mean_squares", None)
+    measured = _measured_terms(encoder.terms, design, inputs_are_standard=scaling == "full")
+    if measured is not encoder.terms:
+        encoder = Encoder(encoder.inputs, measured)
+        design.map(lambda block, _rows: encoder.standardise(block))
+        vars(design).pop("mean_squares", None)
+    design.standardised = True
     return encoder, design
+
+
+def _measured_terms(
+    terms: tuple[Term, ...], design: Design, inputs_are_standard: bool
+) -> tuple[Term, ...]:
+    """The terms with their own means and deviations, where they are not standard already."""
+    lines = [
+        line
+        for line, term in enumerate(terms, 1)
+        if not inputs_are_standard or term.level is not None or len(term.factors) > 1
+    ]
+    if not lines:
+        return terms
+    sums = np.array(design.line_sums(lines[0])).T.tolist()
+    measured = list(terms)
+    for line in lines:
+        term, (total, squares) = terms[line - 1], sums[line - lines[0]]
+        quick = _quick_spread(total, squares, design.row_count)
+        mean, deviation = quick or _careful_spread(design.line(line))
+        # The square of a ±1 column is constant but for rounding, which must not be magnified.
+        noise = _ROUNDING * max(abs(mean), inputs_are_standard) if len(term.factors) > 1 else 0
+        if deviation <= noise:
+            deviation = max(abs(mean), 1.0)
+        measured[line - 1] = Term(term.factors, mean, deviation, term.level)
+    return tuple(measured)
 
 
 def _terms(inputs: list[Input], degree: int) -> tuple[Term, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.data.labels import is_number, label_key
-from engine.data.table import Column, Table
+from engine.data.table import Column, Table, add_up
 from engine.finding import Refusal
 from engine.language import N_
 from engine.limits import MOST_CLASSES
@@ -150,6 +150,7 @@ def reason_to_leave_out(column: Column) -> str | None:
 def guess_features(table: Table, target: str) -> tuple[list[Column], dict[str, str]]:
     """The columns to use, and the reason for each of the rest."""
     others = [column for column in table.columns if column.name != target]
+    add_up(others)
     reasons = {column.name: reason for column in others if (reason := reason_to_leave_out(column))}
     if len(reasons) == len(others):  # With nothing else to go on, 1, 2, 3… is a measurement.
         reasons = {name: reason for name, reason in reasons.items() if reason != "a row number"}
@@ -160,7 +161,7 @@ def counts_rows(column: Column) -> bool:
     values = column.values
     if (
         len(values) <= FEW_VALUES
-        or values[0] not in (0, 1)
+        or values.item(0) not in (0, 1)
         or values[-1] - values[0] != len(values) - 1
     ):
         return False

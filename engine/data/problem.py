@@ -1,17 +1,17 @@
 """What a learner is given: the training rows as terms, with their classes."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, Mask
+from engine.arrays import Floats, Integers, Mask, picked
 from engine.data.collinearity import combinations, independent_terms
 from engine.data.design import Design
 from engine.data.encoder import CategoryInput, Cells, Encoder, Term
 from engine.data.features import Scaling
 from engine.data.selection import Selection
 from engine.data.table import tally
+from engine.once import once
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +34,15 @@ class Problem:
     def class_count(self) -> int:
         return len(self.selection.classes)
 
-    @cached_property
+    @once
     def labels(self) -> Integers:
-        return self.selection.labels[self.selection.train]
+        return picked(self.selection.labels, self.selection.train)
 
-    @cached_property
+    @once
     def class_sizes(self) -> Integers:
         return tally(self.labels, self.class_count)
 
-    @property
+    @once
     def penalised_share(self) -> Floats:
         """The factor from each working weight to the weight that a penalty acts on."""
         share = np.ones(self.design.width)
@@ -51,20 +51,22 @@ class Problem:
             share[1:] /= [term.deviation for term in self.encoder.terms]
         return share
 
-    @cached_property
+    @once
     def test(self) -> tuple[Integers, Design]:
         """The test rows that can be scored, and their terms."""
         rows = self.selection.test
         cells = self.encoder.cells(self.selection.features, rows)
         known = scorable(self.encoder, cells)
-        return rows[known], self.encoder.design([each[known] for each in cells])
+        if not known.all():
+            rows, cells = rows[known], [values[known] for values in cells]
+        return rows, self.encoder.design(cells)
 
     @property
     def independent(self) -> "Problem":
         """The same problem without the terms that add nothing."""
         return self._reduced or self
 
-    @cached_property
+    @once
     def _reduced(self) -> "Problem | None":
         kept = independent_terms(self.design)
         if len(kept) == self.design.width:
@@ -79,8 +81,10 @@ class Problem:
         )
 
 
-def scorable(encoder: Encoder, cells: Cells) -> Mask:
+def scorable(encoder: Encoder, cells: Cells, among: list[int] | None = None) -> Mask:
+    """The rows with a usable cell for every input, or for just these."""
     known = np.ones(len(cells[0]), dtype=bool)
-    for source, values in zip(encoder.inputs, cells, strict=True):
+    for place in range(len(cells)) if among is None else among:
+        source, values = encoder.inputs[place], cells[place]
         known &= values >= 0 if isinstance(source, CategoryInput) else values == values
     return known

@@ -1,7 +1,6 @@
 """The columns, classes and rows that a recipe picks from a table."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -9,10 +8,11 @@ from engine.arrays import EVERY_ROW, Integers, Mask, Rows
 from engine.data.guessing import FEW_VALUES, guess_features, guess_positive, guess_target
 from engine.data.labels import positions_among, sorted_labels
 from engine.data.splits import random_test_rows, rows_meeting
-from engine.data.table import Column, Table
+from engine.data.table import Column, Table, add_up
 from engine.finding import Refusal, Remedy
 from engine.language import N_
 from engine.limits import MOST_CLASSES
+from engine.once import once
 from engine.recipe import Recipe
 
 NO_ROWS: Integers = np.empty(0, dtype=np.intp)
@@ -38,7 +38,7 @@ class Selection:
     untrained: tuple[str, ...]
     """Chosen classes that were left with no training row."""
 
-    @cached_property
+    @once
     def train_rows(self) -> Integers:
         return np.arange(self.table.row_count)[self.train]
 
@@ -148,6 +148,7 @@ def _choose_features(
             features = [each for each in table.columns if each.name not in (target, *left_out)]
     else:
         features = list(dict.fromkeys(table.column(name, "features") for name in recipe.features))
+        add_up(features)
     if any(column.name == target for column in features):
         raise Refusal(
             N_("{name} is the target, so it cannot also be a feature."),

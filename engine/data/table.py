@@ -1,19 +1,22 @@
 """A table: immutable, typed columns."""
 
 import difflib
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import EVERY_ROW, Floats, Integers, Mask, Rows
+from engine.arrays import EVERY_ROW, Floats, Integers, Mask, Rows, picked
 from engine.data.labels import label_key, number_label
 from engine.file_options import ColumnKind, FileOptions
 from engine.finding import Finding, Refusal
 from engine.language import N_
+from engine.once import once
+from engine.parallel import each_column
 
 SECONDS_A_DAY = 86_400
 _SMALL_WHOLE_NUMBERS = 4096
@@ -41,45 +44,37 @@ class Column:
         codes = [-1 if text is None else places.setdefault(text, len(places)) for text in texts]
         return Column(name, "text", np.array(codes, dtype=np.int32), tuple(places))
 
-    @cached_property
+    @once
+    def sums(self) -> tuple[float, float]:
+        """Of the numbers and of their squares. Once known, they tell whether any is missing."""
+        return sums_of(self.values)
+
+    @once
     def missing(self) -> Mask | None:
         """Which rows are empty, or None when none is."""
-        if not len(self.values):
+        if not len(self.values) or not math.isnan(vars(self).get("sums", (0, math.nan))[1]):
             return None
         lowest = self.values[self.values.argmin()]  # Quicker than `min` on few rows.
         if self.kind == "text":
             return self.values < 0 if lowest < 0 else None
         return np.isnan(self.values) if lowest != lowest else None
 
-    @cached_property
+    @once
     def as_text(self) -> "Column":
         """The same cells as labels."""
         if self.kind == "text":
             return self
-        values = self.values
-        lowest, highest = values.min(initial=np.inf), values.max(initial=-np.inf)
-        if -_SMALL_WHOLE_NUMBERS < lowest <= highest < _SMALL_WHOLE_NUMBERS:
-            whole = values.astype(np.int32)
-            if (whole == values).all():  # Class codes can be counted, which beats sorting.
-                whole -= int(lowest)
-                seen = tally(whole, int(highest - lowest) + 1).nonzero()[0]
-                if len(seen) <= seen[-1]:
-                    whole = seen.searchsorted(whole).astype(np.int32)
-                return Column(
-                    self.name, "text", whole, tuple(map(self._spelled, (seen + lowest).tolist()))
-                )
-        distinct = np.unique(values[~np.isnan(values)])
-        codes = np.where(np.isnan(values), -1, distinct.searchsorted(values)).astype(np.int32)
-        return Column(self.name, "text", codes, tuple(map(self._spelled, distinct)))
+        distinct, codes = _counted_codes(self.values) or _sorted_codes(self.values)
+        return Column(self.name, "text", codes, tuple(map(self._spelled, distinct.tolist())))
 
     @property
     def is_constant(self) -> bool:
-        first, last = self.values[0], self.values[-1]
+        first, last = self.values.item(0), self.values.item(-1)
         return not (self.kind != "text" and abs(first - last) > 0) and self.has_at_most(1)
 
     def level_counts(self, rows: Rows = EVERY_ROW) -> list[int]:
         """How many of these rows hold each of a text column's levels."""
-        codes = self.values[rows]
+        codes = picked(self.values, rows)
         if self.missing is not None:
             codes = codes[codes >= 0]
         counts: list[int] = tally(codes, len(self.levels)).tolist()
@@ -95,7 +90,7 @@ class Column:
         if len(set(first[first == first].tolist())) > count:
             return False
         stride = len(self.values) // (20 * count)
-        if stride > 1 and len(np.unique(self.values[::stride])) > count + 1:
+        if stride > 10 and len(np.unique(self.values[::stride])) > count + 1:
             return False
         return len(self.as_text.levels) <= count
 
@@ -107,6 +102,41 @@ class Column:
 
     def _spelled(self, value: float) -> str:
         return date_label(value) if self.kind == "date" else number_label(value)
+
+
+def add_up(columns: Sequence[Column]) -> None:
+    """Read each number column once, for both its empty cells and its spread."""
+    if numbers := [column for column in columns if column.kind != "text"]:
+        with np.errstate(all="ignore"):
+            each_column(attrgetter("sums"), numbers, len(numbers[0].values))
+
+
+def _counted_codes(values: Floats) -> tuple[Floats, Integers] | None:
+    """Small whole numbers, as class codes are, can be counted. That beats sorting."""
+    if not len(values):
+        return None
+    lowest, highest = values.item(values.argmin()), values.item(values.argmax())
+    if not -_SMALL_WHOLE_NUMBERS < lowest <= highest < _SMALL_WHOLE_NUMBERS:
+        return None
+    codes = values.astype(np.int32)
+    if np.count_nonzero(codes != values):
+        return None
+    if lowest:
+        codes -= int(lowest)
+    seen = tally(codes, int(highest - lowest) + 1).nonzero()[0]
+    if len(seen) <= seen[-1]:
+        codes = seen.searchsorted(codes).astype(np.int32)
+    return seen + lowest, codes
+
+
+def _sorted_codes(values: Floats) -> tuple[Floats, Integers]:
+    """The distinct values, and each value's position among them."""
+    distinct = np.unique(values[~np.isnan(values)])
+    return distinct, np.where(np.isnan(values), -1, distinct.searchsorted(values)).astype(np.int32)
+
+
+def sums_of(values: Floats) -> tuple[float, float]:
+    return float(np.add.reduce(values)), float(values.dot(values))
 
 
 def tally(codes: Integers, count: int) -> Integers:
@@ -135,7 +165,7 @@ class Table:
     def row_count(self) -> int:
         return len(self.columns[0].values)
 
-    @cached_property
+    @once
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 

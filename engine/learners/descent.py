@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from engine.arrays import Floats
 from engine.learners.objectives import LinearObjective
 from engine.learners.perceptron import Perceptron
 from engine.learners.separation import free_directions
+from engine.once import once
 from engine.optimize.auto import CURVES_UPWARD
 from engine.optimize.cholesky import factorise, solve
 from engine.optimize.objective import Optimizer, State, Status
@@ -28,6 +28,13 @@ class Descent:
 
     def start(self, weights: Floats) -> State:
         return self._judged(self.optimizer.start(weights))
+
+    def start_near(self, neighbour: LinearObjective, ending: State) -> State:
+        """The two costs differ only in their penalties, so no row need be read."""
+        theirs, their_pull = neighbour.penalty(ending.weights)
+        ours, our_pull = self.objective.penalty(ending.weights)
+        cost, gradient = ending.cost - theirs + ours, ending.gradient - their_pull + our_pull
+        return State(0, ending.weights, cost, gradient, self.optimizer.carried_over(ending))
 
     def step(self, state: State, rate: float) -> State:
         if state.status:
@@ -61,7 +68,7 @@ class Descent:
             return state.cost < self.objective.vanishing_cost or self._at_local_minimum(state)
         return state.cost <= self._cost_to_reach
 
-    @cached_property
+    @once
     def _cost_to_reach(self) -> float:
         assert self._optimum
         optimum = self._optimum()

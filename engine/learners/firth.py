@@ -4,7 +4,6 @@ The information vanishes as the weights run off, so the minimum is always finite
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from engine.arrays import Floats
 from engine.data.design import weighted_gram
 from engine.learners.losses import sigmoid
 from engine.learners.objectives import LinearObjective
+from engine.once import once
 from engine.optimize.objective import Point
 
 _EXACT_HESSIAN_WORK = 3e9
@@ -28,7 +28,7 @@ class FirthObjective(LinearObjective):
     def sample(self) -> None:
         return None
 
-    @cached_property
+    @once
     def _most_information(self) -> float:
         """log det I at θ = 0. Measuring from it keeps the cost positive and free of units."""
         return float(np.linalg.slogdet(self.design.gram / 4)[1])

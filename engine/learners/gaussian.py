@@ -1,11 +1,9 @@
 """A Gaussian for each class, with a covariance of its own (QDA) or a shared one (LDA)."""
 
-from functools import cached_property
-
 import numpy as np
 
-from engine.arrays import Floats
-from engine.data.collinearity import combinations, independent_lines
+from engine.arrays import Floats, diagonal_of
+from engine.data.collinearity import LEAST_OWN_VARIANCE, combinations, independent_lines
 from engine.finding import Refusal, Remedy
 from engine.language import N_
 from engine.learners.generative import (
@@ -13,11 +11,12 @@ from engine.learners.generative import (
     GenerativeLearner,
     GenerativeScorer,
     borrowed_share,
-    class_moments,
     to_file_units,
 )
 from engine.learners.learner import Task
-from engine.roots import upper_root
+from engine.learners.moments import means_and_covariances, means_and_shared_covariance, pooled
+from engine.once import once
+from engine.roots import lower_inverse, upper_root
 
 _NO_SPREAD = 1e-24
 
@@ -28,18 +27,23 @@ class GaussianScorer(GenerativeScorer, frozen=True, tag="gaussian"):
     covariances: Floats
     """One for each class, or just one that all share."""
 
-    @cached_property
+    @once
     def roots(self) -> Floats:
         """L with L·Lᵀ = Σ."""
         roots: Floats = np.linalg.cholesky(self.covariances)
         return roots
 
-    @cached_property
+    @once
     def whitenings(self) -> Floats:
-        inverses: Floats = np.linalg.inv(self.roots)
-        return inverses
+        """L⁻¹."""
+        return lower_inverse(self.roots)
 
-    @cached_property
+    @property
+    def precisions(self) -> Floats:
+        """Σ⁻¹."""
+        return np.array([whitening.T.dot(whitening) for whitening in self.whitenings])
+
+    @once
     def log_peaks(self) -> Floats:
         """log P(x | C) at the mean: −½·log det(2πΣ)."""
         half_log_determinants = np.log(self.roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
@@ -54,7 +58,7 @@ class GaussianScorer(GenerativeScorer, frozen=True, tag="gaussian"):
             densities[place] = self.log_peaks[own] - np.einsum("ij,ij->j", white, white) / 2
         return densities
 
-    @cached_property
+    @once
     def linear_weights(self) -> Floats | None:
         """With one Σ the squares cancel: wₖ = Σ⁻¹μₖ and bₖ = −½μₖᵀΣ⁻¹μₖ + ln P(Cₖ)."""
         if len(self.covariances) > 1:
@@ -106,33 +110,51 @@ class GaussianLearner(GenerativeLearner):
         self.shared = shared
 
     def estimate(self) -> tuple[GaussianScorer, float]:
-        sizes = self.problem.class_sizes
-        means, observed = class_moments(self.problem, full=True)
-        rows, terms = int(sizes.sum()), means.shape[1]
-        pooled = (observed * (sizes / rows)[:, None, None]).sum(axis=0)  # Σ = Σₖ (Nₖ/N)·Σₖ
-        sound = pooled
-        if flat := flat_terms(pooled):
-            self.regularised[None] = flat
-            sound = pooled + borrowed_share(rows - len(sizes) + 1, terms) * np.eye(terms)
+        problem = self.problem
+        sizes, rows = problem.class_sizes, problem.design.row_count
         if self.shared:
-            sizes, observed, covariances = np.array([rows]), pooled[None], sound[None]
+            means, observed = means_and_shared_covariance(problem)
+            sizes, covariances = np.array([rows]), self._sound(observed)[None]
         else:
-            covariances = observed.copy()
-            for place, size in enumerate(sizes.tolist()):
-                if flat := flat_terms(observed[place]):
-                    self.regularised[place] = flat
-                    covariances[place] += borrowed_share(size, terms) * sound
-                    covariances[place] += np.diag(covariances[place].diagonal() * 1e-9)
+            means, observed = means_and_covariances(problem)
+            covariances = self._each_sound(observed)
 
         scorer = GaussianScorer(self.priors, means, covariances)
         if self.recipe.gaussians:
             scorer = self._by_hand(self.recipe.gaussians, scorer)
-            densities = self.problem.design.joined(scorer.log_densities)
-            return scorer, float(densities[self.problem.labels, np.arange(rows)].sum())
-        distances = np.full(len(sizes), float(terms))  # The mean squared distance, tr(Σ⁻¹S).
+            densities = problem.design.joined(scorer.log_densities)
+            return scorer, float(densities[problem.labels, np.arange(rows)].sum())
+        # The rows' mean squared distance is tr(Σ⁻¹S): the number of terms, where Σ is S itself.
+        distances = np.full(len(sizes), float(means.shape[1]))
         if self.regularised:
-            distances = np.einsum("kij,kij->k", scorer.whitenings @ observed, scorer.whitenings)
+            distances = np.einsum(
+                "kij,kij->k", scorer.precisions, observed.reshape(covariances.shape)
+            )
         return scorer, float(sizes.dot(scorer.log_peaks - distances / 2))
+
+    def _sound(self, shared: Floats) -> Floats:
+        """Where it is flat, the shared covariance borrows from each term's overall variance."""
+        rows = self.problem.design.row_count - self.problem.class_count + 1
+        if not (flat := flat_terms(shared, rows)):
+            return shared
+        self.regularised[None] = flat
+        sound = shared.copy()
+        diagonal_of(sound)[:] += borrowed_share(rows, len(shared))
+        return sound
+
+    def _each_sound(self, observed: Floats) -> Floats:
+        """Where it is flat, a class's covariance borrows from the shared one."""
+        sizes = self.problem.class_sizes.tolist()
+        flats = list(map(flat_terms, observed, sizes))
+        if not any(flats):
+            return observed
+        shared, covariances = self._sound(pooled(self.problem, observed)), observed.copy()
+        for place, flat in enumerate(flats):
+            if flat:
+                self.regularised[place] = flat
+                covariances[place] += borrowed_share(sizes[place], len(shared)) * shared
+                diagonal_of(covariances[place])[:] *= 1 + 1e-9
+        return covariances
 
     def _by_hand(self, numbers: tuple[float, ...], fitted: GaussianScorer) -> GaussianScorer:
         offsets, factors = to_file_units(self.problem.encoder)
@@ -156,15 +178,19 @@ class GaussianLearner(GenerativeLearner):
         )
 
 
-def flat_terms(covariance: Floats) -> list[int]:
+def flat_terms(covariance: Floats, rows: int) -> list[int]:
     """The terms that do not vary, alone or in some combination. None do if Σ can be inverted."""
-    variances = covariance.diagonal()
+    if 2 * rows < len(covariance):
+        return list(range(len(covariance)))
+    variances, root = covariance.diagonal(), upper_root(covariance)
+    least = np.maximum(LEAST_OWN_VARIANCE * variances, _NO_SPREAD)
+    if root is not None and (root.diagonal() ** 2 > least).all():
+        return []
     scales = (variances > _NO_SPREAD) / np.sqrt(np.maximum(variances, _NO_SPREAD))
     correlations = covariance * scales * scales[:, None]
     kept = independent_lines(correlations)
     if len(kept) == len(covariance):
-        # So many terms can each be nearly flat that rounding makes Σ singular all the same.
-        return kept if upper_root(covariance) is None else []
+        return kept  # So many are nearly flat that rounding makes Σ singular all the same.
     made = combinations(correlations, kept)
     involved = np.any([abs(coefficients) > 1e-6 for coefficients in made.values()], axis=0)
     return sorted({*made, *np.array(kept, dtype=int)[involved].tolist()})

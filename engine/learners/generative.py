@@ -1,15 +1,14 @@
 """Models of how each class makes its rows. Bayes' rule turns P(x | C) and P(C) into P(C | x)."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.data.encoder import Encoder
-from engine.data.problem import Problem
 from engine.learners.learner import Learner, Scorer, Task
 from engine.learners.multiclass import chances
+from engine.once import once
 from engine.optimize.objective import State, Status
 
 LOG_TWO_PI = math.log(2 * math.pi)
@@ -62,7 +61,7 @@ class GenerativeLearner(Learner):
         """The model, and the sum of log P(x | C) over the training rows."""
         raise NotImplementedError
 
-    @cached_property
+    @once
     def _estimate(self) -> tuple[GenerativeScorer, float]:
         return self.estimate()
 
@@ -94,54 +93,24 @@ class GenerativeLearner(Learner):
 
 def log_unit_volume(encoder: Encoder) -> float:
     """The log of one working unit's size in the file's units, where a density is that much less."""
-    spreads = {source.column: getattr(source, "deviation", 1.0) for source in encoder.inputs}
-    return sum(
-        math.log(term.deviation) + sum(math.log(spreads[name]) for name in term.factors)
-        for term in encoder.terms
-    )
+    deviations = [term.deviation for term in encoder.terms]
+    for term in encoder.terms:
+        if term.level is None:
+            deviations += (encoder.number_input(name).deviation for name in term.factors)
+    return sum(map(math.log, deviations))
 
 
 def to_file_units(encoder: Encoder) -> tuple[Floats, Floats]:
     """The offset and factor that take each term back to its column. Products stay as they are."""
     offsets, factors = [], []
     for term in encoder.terms:
-        source = encoder.inputs[encoder.input_places[term.factors[0]]]
-        mean, deviation = getattr(source, "mean", 0.0), getattr(source, "deviation", 1.0)
+        mean, deviation = 0.0, 1.0
+        if term.level is None:
+            source = encoder.number_input(term.factors[0])
+            mean, deviation = source.mean, source.deviation
         offsets.append(mean + term.mean * deviation if len(term.factors) == 1 else 0.0)
         factors.append(term.deviation * deviation if len(term.factors) == 1 else 1.0)
     return np.array(offsets), np.array(factors)
-
-
-def class_moments(problem: Problem, full: bool) -> tuple[Floats, Floats]:
-    """Each class's mean, and its 1/N covariance if `full` or else just its variances.
-
-    One pass, measured from a row of the class itself, so that no digits cancel.
-    """
-    design, labels, sizes = problem.design, problem.labels, problem.class_sizes
-    first_rows = np.array([(labels == place).argmax() for place in range(len(sizes))])
-    order = first_rows.argsort()
-    origins = design.rows(first_rows[order]).T[order.argsort()]
-    origins[:, 0] = 0  # The line of ones stays, and so the products hold the sums too.
-
-    def sums(block: Floats, rows: slice) -> tuple[Floats, Floats]:
-        totals = np.empty_like(origins)
-        products = np.empty((*origins.shape, design.width) if full else origins.shape)
-        for place, origin in enumerate(origins):
-            own = block.take((labels[rows] == place).nonzero()[0], axis=1)
-            own -= origin[:, None]
-            products[place] = own.dot(own.T) if full else np.vecdot(own, own)
-            totals[place] = products[place, 0] if full else own.dot(own[0])
-        return totals, products
-
-    totals, products = design.total(sums)
-    shifts = totals[:, 1:] / sizes[:, None]
-    if full:
-        spreads = (
-            products[:, 1:, 1:] / sizes[:, None, None] - shifts[:, :, None] * shifts[:, None, :]
-        )
-    else:
-        spreads = np.maximum(products[:, 1:] / sizes[:, None] - shifts**2, 0)
-    return origins[:, 1:] + shifts, spreads
 
 
 def borrowed_share(rows: int, terms: int) -> float:

@@ -62,8 +62,8 @@ class Learner:
     def start(self) -> State:
         raise NotImplementedError
 
-    def start_near(self, neighbour: State) -> State:
-        """For an exact solver, given where it ended under another penalty."""
+    def start_near(self, neighbour: "Learner", ending: State) -> State:
+        """For an exact solver, given where the same one ended under another penalty."""
         return self.start()
 
     def step(self, state: State, rate: float) -> State:

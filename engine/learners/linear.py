@@ -1,12 +1,13 @@
 """Every model with a linear score: a loss, a penalty, an optimizer and a scheme for the classes."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import starmap
 from typing import Any, cast
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Rows
 from engine.data.design import Design
 from engine.data.selection import class_named
 from engine.finding import Refusal, Remedy
@@ -21,15 +22,18 @@ from engine.learners.objectives import LinearObjective
 from engine.learners.perceptron import Perceptron
 from engine.learners.separation import Runaway, find_runaway
 from engine.learners.softmax import SoftmaxObjective
+from engine.learners.squares import SquaresObjective, normal_equations
 from engine.learners.starts import starting_weights
 from engine.learners.svm import InteriorPoint
 from engine.learners.wide import WideAuto, WideInteriorPoint, is_wide
+from engine.once import once
 from engine.optimize import OPTIMIZERS
-from engine.optimize.cholesky import factorise, solve
 from engine.optimize.objective import Optimizer, Options, State, Status
+from engine.parallel import each
 
 _CELLS_WORTH_A_CALL = 20_000
 _CELLS_WORTH_SHARING = 100_000
+_CELLS_WORTH_A_THREAD = 300_000
 
 
 class LinearLearner(Learner):
@@ -43,19 +47,8 @@ class LinearLearner(Learner):
         )
         self.codes = self._class_codes() if self.scheme == "codes" else ()
         is_auto = recipe.optimizer == "auto"
-        # Where the rows' order does not matter, large pairs can share one copy of each class.
-        by_class = (
-            self.scheme == "ovo"
-            and is_auto
-            and exact is not Perceptron
-            and problem.design.row_count * problem.design.width
-            > _CELLS_WORTH_SHARING * problem.class_count
-        )
-        split = list(parts(self.scheme, problem.labels, problem.class_count, self.codes, by_class))
-        self.rows = [part.rows for part in split]
-        designs = self._pair_designs() if by_class else map(self._design_of, split)
-        self.objectives = list(map(self._objective, split, designs))
-
+        self._is_exact = is_auto and exact is not Perceptron
+        self.rows, self.objectives = self._parts()
         self.closed_form = (
             is_auto
             and isinstance(loss, SquaredLoss)
@@ -63,29 +56,38 @@ class LinearLearner(Learner):
             and not any(map(is_wide, self.objectives))
         )
         options = Options(recipe.gradient == "sum", recipe.batch_size, recipe.seed)
-        self.descents = [
-            Descent(
-                (_suited(exact, objective) if is_auto else OPTIMIZERS[recipe.optimizer])(
-                    objective, options
-                ),
-                objective,
-                None if is_auto else partial(_part_of, task.optimum, place),
-            )
-            for place, objective in enumerate(self.objectives)
-        ]
+
+        def descent(place: int, objective: LinearObjective) -> Descent:
+            if is_auto:
+                return Descent(_suited(exact, objective)(objective, options), objective, None)
+            optimizer = OPTIMIZERS[recipe.optimizer](objective, options)
+            return Descent(optimizer, objective, partial(_part_of, task.optimum, place))
+
+        self.descents = list(starmap(descent, enumerate(self.objectives)))
         self.optimizer = None if self.closed_form else self.descents[0].optimizer
         self.work_a_step = sum(
-            each.row_count * each.size + _CELLS_WORTH_A_CALL for each in self.objectives
+            part.row_count * part.size + _CELLS_WORTH_A_CALL for part in self.objectives
         )
 
-    def _design_of(self, part: Part) -> Design:
-        design = self.problem.design
-        return design if isinstance(part.rows, slice) else design.on_rows(part.rows)
-
-    def _pair_designs(self) -> list[Design]:
-        problem, count = self.problem, self.problem.class_count
-        own = [problem.design.on_rows(np.flatnonzero(problem.labels == k)) for k in range(count)]
-        return [own[first].followed_by(own[second]) for first, second in pairs(count)]
+    def _parts(self) -> tuple[list[Rows], list[LinearObjective]]:
+        """For each cost to minimise, its rows and its objective."""
+        problem, design, count = self.problem, self.problem.design, self.problem.class_count
+        # Where the rows' order does not matter, large pairs can share one copy of each class.
+        by_class = (
+            self.scheme == "ovo"
+            and self._is_exact
+            and design.row_count * design.width > _CELLS_WORTH_SHARING * count
+        )
+        split = list(parts(self.scheme, problem.labels, count, self.codes, by_class))
+        if by_class:
+            own = design.split(problem.labels, count)
+            designs = [own[first].followed_by(own[second]) for first, second in pairs(count)]
+        else:
+            designs = [
+                design if isinstance(part.rows, slice) else design.on_rows(part.rows)
+                for part in split
+            ]
+        return [part.rows for part in split], list(map(self._objective, split, designs))
 
     def _objective(self, part: Part, design: Design) -> LinearObjective:
         problem, recipe = self.problem, self.recipe
@@ -94,18 +96,20 @@ class LinearLearner(Learner):
             share = problem.penalised_share
             if self.scheme == "softmax":
                 share = np.tile(share, problem.class_count)
-            l2 = share**2 * (recipe.l2 / design.row_count) if recipe.l2 else None
+            l2 = share * share * (recipe.l2 / design.row_count) if recipe.l2 else None
             l1 = share * (recipe.l1 / design.row_count) if recipe.l1 else None
         if recipe.balance:
             sizes = np.bincount(part.groups)
             row_weights = (design.row_count / len(sizes) / sizes)[part.groups]
+        given = design, part.targets, self.loss, l2, l1, row_weights
         if self.scheme == "softmax":
-            return SoftmaxObjective(
-                design, part.targets, self.loss, l2, l1, row_weights, problem.class_count
-            )
-        return (FirthObjective if recipe.firth else LinearObjective)(
-            design, part.targets, self.loss, l2, l1, row_weights
-        )
+            return SoftmaxObjective(*given, problem.class_count)
+        if recipe.firth:
+            return FirthObjective(*given)
+        from_sums = self._is_exact and not recipe.balance and design.width <= design.row_count
+        if from_sums and isinstance(self.loss, SquaredLoss):
+            return SquaresObjective(*given)
+        return LinearObjective(*given)
 
     def _class_codes(self) -> tuple[int, ...]:
         selection = self.problem.selection
@@ -122,10 +126,8 @@ class LinearLearner(Learner):
         )
         starts = lines.reshape(len(self.descents), -1)
         if self.closed_form:
-            return _together(list(map(_normal_equations, self.objectives, starts)))
-        state = _together(
-            [descent.start(weights) for descent, weights in zip(self.descents, starts, strict=True)]
-        )
+            return _together(list(map(normal_equations, self.objectives, starts)))
+        state = self._each(Descent.start, starts)
         if not np.isfinite(state.cost):
             raise Refusal(
                 N_("The start is so large that its cost cannot be computed."),
@@ -134,26 +136,34 @@ class LinearLearner(Learner):
             )
         return state
 
-    def start_near(self, neighbour: State) -> State:
+    def start_near(self, neighbour: Learner, ending: State) -> State:
         if self.closed_form or not self.loss.convex:
             return self.start()
-        return self._each(lambda descent, part: descent.optimizer.start_near(part), neighbour)
+        assert isinstance(neighbour, LinearLearner)
+        ends = list(zip(neighbour.objectives, ending.parts or [ending], strict=True))
+        return self._each(lambda descent, end: descent.start_near(*end), ends)
 
     def step(self, state: State, rate: float) -> State:
         if not state.parts:
             return self.descents[0].step(state, rate)
-        return self._each(lambda descent, part: descent.step(part, rate), state)
+        return self._each(lambda descent, part: descent.step(part, rate), state.parts)
 
     def finish(self, state: State) -> State:
-        return self._each(lambda descent, part: descent.optimizer.finish(part), state)
+        return self._each(
+            lambda descent, part: descent.optimizer.finish(part), state.parts or [state]
+        )
 
-    def _each(self, advance: Callable[[Descent, State], State], state: State) -> State:
-        return _together(list(map(advance, self.descents, state.parts or [state])))
+    def _each(self, advance: Callable[[Descent, Any], State], given: Iterable[Any]) -> State:
+        """Advance every part from what is given for it, on threads where the parts are large."""
+        work = list(zip(self.descents, given, strict=True))
+        if self.work_a_step < _CELLS_WORTH_A_THREAD * len(work):
+            return _together(list(starmap(advance, work)))
+        return _together(each(lambda pair: advance(*pair), work))
 
     def safe_rate(self) -> float:
         return self._safe_rate
 
-    @cached_property
+    @once
     def _safe_rate(self) -> float:
         return min(descent.optimizer.safe_rate() for descent in self.descents)
 
@@ -208,21 +218,4 @@ def _together(states: list[State]) -> State:
         notes=notes,
         status=Status.MOVING if Status.MOVING in statuses else max(statuses),
         parts=tuple(states),
-    )
-
-
-def _normal_equations(objective: LinearObjective, weights: Floats) -> State:
-    """Squared error is a parabola, so one Newton step from anywhere lands on its minimum."""
-    _cost, gradient, hessian = objective.evaluate(weights, with_hessian=True)
-    assert hessian is not None
-    root = factorise(hessian)[0]
-    weights = weights - solve(root, gradient)
-    cost, gradient, _hessian = objective.evaluate(weights)
-    mended = solve(root, gradient)  # What rounding left over.
-    return State(
-        0,
-        weights - mended,
-        max(0.0, cost - float(gradient.dot(mended)) / 2),
-        gradient,
-        status=Status.ARRIVED,
     )

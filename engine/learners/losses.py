@@ -8,6 +8,8 @@ from engine.arrays import Floats
 from engine.language import N_
 
 _LARGEST_EXPONENT = 700.0
+_ROWS_IN_A_POOL, _FEWEST_TO_POOL = 16, 1000
+_LEAST_POOLED_LOSS = 1e-3
 
 
 class RowCosts(NamedTuple):
@@ -41,6 +43,10 @@ class Loss:
     def __call__(self, scores: Floats, targets: Floats, with_curvature: bool = False) -> RowCosts:
         raise NotImplementedError
 
+    def pooled(self, scores: Floats, targets: Floats, with_curvature: bool) -> RowCosts:
+        """For a caller that only adds up the losses, so several rows may share one."""
+        return self(scores, targets, with_curvature)
+
 
 class LogLoss(Loss):
     """−log h for y = 1 and −log(1 − h) for y = 0. Both are log(1 + e^(−tz))."""
@@ -51,16 +57,37 @@ class LogLoss(Loss):
     probabilistic = True
 
     def __call__(self, scores: Floats, targets: Floats, with_curvature: bool = False) -> RowCosts:
+        return self._costs(scores, targets, with_curvature, may_pool=False)
+
+    def pooled(self, scores: Floats, targets: Floats, with_curvature: bool) -> RowCosts:
+        return self._costs(scores, targets, with_curvature, len(scores) > _FEWEST_TO_POOL)
+
+    def _costs(
+        self, scores: Floats, targets: Floats, with_curvature: bool, may_pool: bool
+    ) -> RowCosts:
         away = -targets
         wrongness = away * scores
-        odds = np.exp(np.minimum(wrongness, _LARGEST_EXPONENT))  # Of the wrong class.
-        total = odds + 1
-        # With what that sum rounded off put back, log is as exact as log1p, and far quicker.
-        losses = np.log(total)
-        losses += (odds - (total - 1)) / total
-        np.maximum(losses, wrongness, out=losses)  # Exact past the cap too.
+        odds = np.minimum(wrongness, _LARGEST_EXPONENT)
+        np.exp(odds, out=odds)  # Of the wrong class.
+        total = odds + 1.0
+        losses = _pooled_logs(total) if may_pool else None
+        if losses is None:
+            losses = np.maximum(np.log1p(odds), wrongness)  # Exact past the cap too.
         wrong = np.divide(odds, total, out=odds)
-        return RowCosts(losses, away * wrong, wrong / total if with_curvature else None)
+        away *= wrong
+        return RowCosts(losses, away, wrong / total if with_curvature else None)
+
+
+def _pooled_logs(factors: Floats) -> Floats | None:
+    """Logarithms are slow, and the log of a product is the sum of its factors' logs."""
+    spare = len(factors) % _ROWS_IN_A_POOL
+    with np.errstate(over="ignore"):
+        products = np.multiply.reduce(factors[spare:].reshape(_ROWS_IN_A_POOL, -1))
+        products[:spare] *= factors[:spare]
+    logs: Floats = np.log(products)
+    # A huge loss has passed the exponent's cap, and tiny ones were rounded away in 1 + odds.
+    is_sound = logs.max() < _LARGEST_EXPONENT - 1 and logs.sum() > _LEAST_POOLED_LOSS * len(factors)
+    return logs if is_sound else None
 
 
 class SquaredSigmoidLoss(Loss):

@@ -19,6 +19,7 @@ SCHEMES: dict[str, str] = {
     "ovr": N_("One-vs-rest"),
     "codes": N_("Class numbers 1, 2, 3…"),
 }
+_SIGNS = np.array([-1.0, 1.0])
 
 
 class Part(NamedTuple):
@@ -50,7 +51,7 @@ def parts(
 ) -> Iterator[Part]:
     """A pair's rows are in the table's order, or else `by_class`."""
     if scheme == "binary":
-        yield Part(EVERY_ROW, labels, 2.0 * labels - 1)
+        yield Part(EVERY_ROW, labels, _SIGNS.take(labels))
     elif scheme == "softmax":
         yield Part(EVERY_ROW, labels, labels.astype(np.intp))
     elif scheme == "codes":
@@ -58,7 +59,7 @@ def parts(
     elif scheme == "ovr":
         for own in range(class_count):
             side = (labels == own).view(np.int8)
-            yield Part(EVERY_ROW, side, 2.0 * side - 1)
+            yield Part(EVERY_ROW, side, _SIGNS.take(side))
     else:
         members = [np.flatnonzero(labels == own) for own in range(class_count)]
         for first, second in pairs(class_count):
@@ -66,7 +67,7 @@ def parts(
             if not by_class:
                 rows.sort(kind="stable")
             side = (labels[rows] == second).view(np.int8)
-            yield Part(rows, side, 2.0 * side - 1)
+            yield Part(rows, side, _SIGNS.take(side))
 
 
 class LinearScorer(Scorer, frozen=True, tag="linear"):
@@ -138,6 +139,7 @@ def chances(log_odds: Floats) -> Floats:
     if log_odds.ndim > 1:
         return softmax(log_odds)
     with np.errstate(all="ignore"):  # Odds of zero or infinity still give the right answer.
-        odds = np.exp(log_odds)
-        both: Floats = 1 / (1 + np.array([odds, 1 / odds]))
-    return both
+        both = np.empty((2, len(log_odds)))
+        np.reciprocal(np.exp(log_odds, out=both[0]), out=both[1])
+        both += 1
+        return np.reciprocal(both, out=both)

@@ -4,8 +4,6 @@ So P(x | C) is a product of one distribution a feature. It is summed in logs, wh
 small factors cannot underflow.
 """
 
-from functools import cached_property
-
 import msgspec
 import numpy as np
 
@@ -16,8 +14,9 @@ from engine.learners.generative import (
     GenerativeLearner,
     GenerativeScorer,
     borrowed_share,
-    class_moments,
 )
+from engine.learners.moments import means_and_variances
+from engine.once import once
 
 _NO_SPREAD = 1e-24
 _NEVER_SEEN = 1e-300  # Without smoothing, in place of a zero that has no logarithm.
@@ -40,11 +39,11 @@ class NaiveBayesScorer(GenerativeScorer, frozen=True, tag="naive-bayes"):
     """Like the means, one line for each class and one column for each Gaussian term."""
     categories: tuple[Levels, ...]
 
-    @cached_property
+    @once
     def _width(self) -> int:
         return len(self.gaussian_terms) + sum(len(levels.terms) for levels in self.categories)
 
-    @cached_property
+    @once
     def level_weights(self) -> Floats:
         """The categories' log-probabilities are linear in their 0/1 terms."""
         weights = np.zeros((len(self.priors), 1 + self._width))
@@ -110,36 +109,35 @@ class NaiveBayesScorer(GenerativeScorer, frozen=True, tag="naive-bayes"):
 
 class NaiveBayesLearner(GenerativeLearner):
     def estimate(self) -> tuple[NaiveBayesScorer, float]:
-        encoder, sizes = self.problem.encoder, self.problem.class_sizes
-        means, observed = class_moments(self.problem, full=False)
-        gaussian = [place for place, term in enumerate(encoder.terms) if term.level is None]
-        observed = observed[:, gaussian]
+        terms, sizes = self.problem.encoder.terms, self.problem.class_sizes
+        gaussian = [place for place, term in enumerate(terms) if term.level is None]
+        means, observed = means_and_variances(self.problem, gaussian)
         variances = self._propped_up(observed, gaussian)
-        log_density = (
-            -float(sizes.dot((LOG_TWO_PI + np.log(variances) + observed / variances).sum(axis=1)))
-            / 2
+        surprises = (LOG_TWO_PI + np.log(variances) + observed / variances).sum(axis=1) / 2
+        categories, of_levels = self._categories(means)
+        scorer = NaiveBayesScorer(
+            self.priors, tuple(gaussian), means[:, gaussian], variances, categories
         )
+        return scorer, of_levels - float(sizes.dot(surprises))
 
+    def _categories(self, means: Floats) -> tuple[tuple[Levels, ...], float]:
+        """Also the log-probability of the training rows' levels. A 0/1 term's mean is a share."""
+        encoder, sizes = self.problem.encoder, self.problem.class_sizes
         places: dict[str, list[int]] = {
             each.column: [] for each in encoder.inputs if isinstance(each, CategoryInput)
         }
         for place, term in enumerate(encoder.terms):
             if term.level is not None:
                 places[term.factors[0]].append(place)
-        categories = []
+        categories, log_probability = [], 0.0
         for column, own in places.items():
             counts = np.rint(means[:, own] * sizes[:, None])
             counts = np.column_stack([sizes - counts.sum(axis=1), counts])
             smoothed = counts + self.recipe.smoothing
-            categories.append(
-                Levels(column, tuple(own), smoothed / smoothed.sum(axis=1, keepdims=True))
-            )
-            log_density += float(
-                (counts * np.log(np.maximum(categories[-1].probabilities, _NEVER_SEEN))).sum()
-            )
-        return NaiveBayesScorer(
-            self.priors, tuple(gaussian), means[:, gaussian], variances, tuple(categories)
-        ), log_density
+            shares = smoothed / smoothed.sum(axis=1, keepdims=True)
+            categories.append(Levels(column, tuple(own), shares))
+            log_probability += float((counts * np.log(np.maximum(shares, _NEVER_SEEN))).sum())
+        return tuple(categories), log_probability
 
     def _propped_up(self, variances: Floats, terms: list[int]) -> Floats:
         """Where a feature never varies in a class, borrow from its overall variance of 1."""

@@ -7,7 +7,6 @@ the real one. When the real cost comes down to the floor, it has arrived.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from engine.data.design import Design
 from engine.learners.losses import HingeLoss, LogLoss, Loss, RowCosts
 from engine.learners.objectives import LinearObjective
 from engine.learners.svm import GAP, InteriorPoint
+from engine.once import once
 from engine.optimize.auto import Auto
 from engine.optimize.objective import State, Status
 
@@ -75,7 +75,7 @@ class Narrowing(InteriorPoint):
                 )
         return self._better_of(state, exact.weights, **notes)
 
-    @cached_property
+    @once
     def _lengths(self) -> Floats:
         """A row with a rare level or a huge value is long, and a small turn moves it far."""
         squares = self.objective.design.joined(lambda block: np.einsum("ij,ij->j", block, block))

@@ -5,15 +5,16 @@ X·diag(curvatures)·Xᵀ/m.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Integers, Mask
+from engine.arrays import Floats, Integers, Mask, diagonal_of
 from engine.data.design import Design, weighted_gram
-from engine.learners.losses import LogLoss, Loss, SquaredLoss
+from engine.learners.losses import LogLoss, Loss
+from engine.once import once
 from engine.optimize.objective import Point
 
 SURE_SCORE = 4.6
@@ -48,7 +49,7 @@ class LinearObjective:
         """Whether the cost can fall for ever as the weights grow."""
         return self.loss.probabilistic and self.l2 is None and self.l1 is None
 
-    @cached_property
+    @once
     def vanishing_cost(self) -> float:
         """Under this, every single row is sure of its class."""
         if not self.may_run_away:
@@ -57,43 +58,47 @@ class LinearObjective:
         return lightest * _sure_loss(self.loss) / self.row_count
 
     @property
-    def constant_curvature(self) -> bool:
-        return isinstance(self.loss, SquaredLoss) and self.row_weights is None
-
-    @property
     def hessian_price(self) -> float:
         size, rows = self.size, self.row_count
-        small = size**2 * max(rows, size // 3) < _CHEAP_HESSIAN and rows < 8000
-        if small or (self.constant_curvature and size <= rows):
+        if size**2 * max(rows, size // 3) < _CHEAP_HESSIAN and rows < 8000:
             return 0.0
         return max(1.0, size / 25 * max(1.0, size / (3 * rows)))
 
     def evaluate(self, weights: Floats, with_hessian: bool = False) -> Point:
-        cost, gradient, hessian = self.mean_loss(weights, with_hessian)
-        if self.l2 is not None:
-            pull = self.l2 * weights
-            cost, gradient = cost + float(pull.dot(weights)) / 2, gradient + pull
-            if hessian is not None:
-                hessian.flat[:: self.size + 1] += self.l2
-        if self.l1 is not None:
-            cost += float(self.l1.dot(abs(weights)))
-        return Point(cost, gradient, hessian)
+        point = self.mean_loss(weights, with_hessian)
+        if self.l2 is None and self.l1 is None:
+            return point
+        if self.l2 is not None and point.hessian is not None:
+            diagonal = diagonal_of(point.hessian)
+            diagonal += self.l2
+        penalty, pull = self.penalty(weights)
+        return Point(point.cost + penalty, point.gradient + pull, point.hessian)
+
+    def penalty(self, weights: Floats) -> tuple[float, Floats | float]:
+        """Its part in the cost, and the L2 part's gradient."""
+        cost = 0.0 if self.l1 is None else float(self.l1.dot(abs(weights)))
+        if self.l2 is None:
+            return cost, 0.0
+        pull = self.l2 * weights
+        return cost + float(pull.dot(weights)) / 2, pull
 
     def mean_loss(self, weights: Floats, with_hessian: bool) -> Point:
-        curved = with_hessian and not self.constant_curvature
+        count, shares = self.row_count, self.row_weights
+        row_costs = self.loss.pooled if shares is None else self.loss
 
         def sums(block: Floats, rows: slice) -> tuple[Any, ...]:
-            losses, slopes, curvatures = self.loss(weights.dot(block), self.targets[rows], curved)
-            if self.row_weights is not None:
-                shares = self.row_weights[rows]
-                losses, slopes = losses * shares, slopes * shares
-                curvatures = None if curvatures is None else curvatures * shares
+            losses, slopes, curvatures = row_costs(
+                weights.dot(block), self.targets[rows], with_hessian
+            )
+            if shares is not None:
+                losses, slopes = losses * shares[rows], slopes * shares[rows]
+                curvatures = None if curvatures is None else curvatures * shares[rows]
             if curvatures is None:
                 return np.add.reduce(losses), block.dot(slopes)
             return np.add.reduce(losses), block.dot(slopes), weighted_gram(block, curvatures)
 
-        totals, count = self.design.total(sums), self.row_count
-        hessian = totals[2] / count if curved else self.design.gram.copy() if with_hessian else None
+        totals = self.design.total(sums)
+        hessian = totals[2] / count if with_hessian else None
         return Point(float(totals[0]) / count, totals[1] / count, hessian)
 
     def first_stride(self, weights: Floats, decrement: float) -> float:
@@ -119,9 +124,7 @@ class LinearObjective:
         if self.design.sample is None or not self.convex:
             return None
         rows, design = self.design.sample
-        # A rare level or a heavy tail makes a sample misleading, and shows in its spread.
-        ours, theirs = self.design.mean_squares, design.mean_squares
-        if len(rows) < 10 * self.size or not ((theirs >= ours / 2) & (theirs <= ours * 2)).all():
+        if len(rows) < 10 * self.size or not self.design.resembles(design):
             return None
         return self.on_rows(rows, design)
 
@@ -157,10 +160,6 @@ class LinearObjective:
         return self.design.weighted_gram(counted.astype(float))
 
 
-_SURE_LOSSES: dict[type, float] = {}
-
-
+@cache
 def _sure_loss(loss: Loss) -> float:
-    if type(loss) not in _SURE_LOSSES:
-        _SURE_LOSSES[type(loss)] = float(loss(np.array([SURE_SCORE]), np.ones(1)).losses[0])
-    return _SURE_LOSSES[type(loss)]
+    return float(loss(np.array([SURE_SCORE]), np.ones(1)).losses[0])

@@ -1,17 +1,24 @@
 """Rosenblatt's perceptron: find the next misclassified row, and move the boundary towards it.
 
 Where no line separates the classes it never settles, so it pockets the best weights it has seen.
+An update needs only the next mistake, but judging it needs every row. So the rule is followed
+some way ahead, and one pass over the rows judges all of those weights.
 """
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats, Mask
+from engine.arrays import Floats, Integers
 from engine.language import N_
 from engine.learners.objectives import LinearObjective
 from engine.optimize.objective import Optimizer, State, Status
+
+_MOST_AHEAD = 16
+_FIRST_LOOK = 64
+_NEXT_ROW, _ERRORS, _GRADIENT = 0, 1, slice(2, None)
+"""The columns of a verdict on one set of weights."""
+_NO_ROW = -1
 
 
 class Perceptron(Optimizer):
@@ -29,57 +36,68 @@ class Perceptron(Optimizer):
     objective: LinearObjective
 
     def start(self, weights: Floats) -> State:
-        return self._surveyed(0, weights, {"row": -1, "fewest": np.inf})
+        verdicts = self._verdicts([weights], [self._next_mistake(weights, _NO_ROW)])
+        return _state(0, weights, verdicts, {"row": _NO_ROW, "fewest": np.inf})
 
     def step(self, state: State, rate: float) -> State:
         row = state.notes["next"]
-        terms, target = (
-            self.objective.design.rows(np.array([row]))[:, 0],
-            float(self.objective.targets[row]),
-        )
+        terms, target = self.objective.design.row(row), float(self.objective.targets[row])
         change = rate * target * terms
-        notes = {
-            **state.notes,
-            "before": state.weights,
-            "row": row,
-            "terms": terms,
-            "target": target,
-            "change": change,
-            "rate": rate,
-        }
-        return self._surveyed(state.iteration + 1, state.weights + change, notes)
+        weights, verdicts = state.weights + change, state.notes.get("ahead", ())
+        if not len(verdicts) or rate != state.notes["rate"]:
+            count = min(state.iteration + 4, _MOST_AHEAD)
+            verdicts = self._verdicts(*self._course(weights, row, rate, count))
+        notes = {"row": row, "terms": terms, "target": target, "change": change, "rate": rate}
+        notes = {**state.notes, **notes, "before": state.weights}
+        return _state(state.iteration + 1, weights, verdicts, notes)
 
     def finish(self, state: State) -> State:
         if state.notes["errors"] <= state.notes["fewest"]:
             return state
-        notes = {"row": -1, "fewest": np.inf, "before": state.weights}
-        best = self._surveyed(state.iteration, state.notes["pocket"], notes)
-        del best.notes["row"]
-        return best
+        best = self.start(state.notes["pocket"])
+        notes = {**best.notes, "before": state.weights}
+        del notes["row"]
+        return State(state.iteration, best.weights, best.cost, best.gradient, notes, best.status)
 
-    @cached_property
-    def _positive(self) -> Mask:
-        return self.objective.targets > 0
+    def _course(
+        self, weights: Floats, row: int, rate: float, count: int
+    ) -> tuple[list[Floats], list[int]]:
+        """These weights and those that follow, each with the row that it gets wrong next."""
+        design, targets = self.objective.design, self.objective.targets
+        course, mistakes = [weights], [self._next_mistake(weights, row)]
+        while len(course) < count and (row := mistakes[-1]) != _NO_ROW:
+            course.append(course[-1] + rate * float(targets[row]) * design.row(row))
+            mistakes.append(self._next_mistake(course[-1], row))
+        return course, mistakes
 
-    def _surveyed(self, iteration: int, weights: Floats, notes: dict[str, Any]) -> State:
-        targets, count = self.objective.targets, self.objective.row_count
-        failing = np.empty(count, dtype=bool)
+    def _next_mistake(self, weights: Floats, after: int) -> int:
+        """In file order, going round. A row on the boundary is moved off it too."""
+        for terms, rows in self.objective.design.stretches(after + 1, _FIRST_LOOK):
+            failing = (weights @ terms) * self.objective.targets[rows] <= 0
+            if failing[first := int(failing.argmax())]:
+                return int(rows.start) + first
+        return _NO_ROW
 
-        def sums(block: Floats, rows: slice) -> tuple[int, Floats]:
-            scores, own = weights.dot(block), targets[rows]
-            errors = np.count_nonzero((scores >= 0) != self._positive[rows])
-            scores *= own
-            # A row on the boundary is moved off it too.
-            np.less_equal(scores, 0, out=failing[rows])
-            return int(errors), block.dot(np.multiply(own, failing[rows], out=scores))
+    def _verdicts(self, course: list[Floats], mistakes: list[int]) -> Floats:
+        lines, count = np.array(course), self.objective.row_count
 
-        errors, pull = self.objective.design.total(sums)
-        notes["errors"] = errors / count
-        if notes["errors"] < notes["fewest"]:
-            notes["fewest"], notes["pocket"] = notes["errors"], weights
-        after = (notes["row"] + 1) % count
-        following = after + int(failing[after:].argmax())
-        notes["next"] = following if failing[following] else int(failing.argmax())
-        gradient = pull / -count
-        status = Status.MOVING if failing[notes["next"]] else Status.ARRIVED
-        return State(iteration, weights, abs(float(gradient.dot(weights))), gradient, notes, status)
+        def sums(block: Floats, rows: slice) -> tuple[Integers, Floats]:
+            scores, targets = lines.dot(block), self.objective.targets[rows]
+            wrong = (scores >= 0) != (targets > 0)
+            errors = np.array([np.count_nonzero(line) for line in wrong])
+            failing = np.logical_or(wrong, scores == 0, out=wrong)
+            return errors, np.multiply(failing, targets, out=scores).dot(block.T)
+
+        errors, pulls = self.objective.design.total(sums)
+        return np.column_stack([mistakes, errors / count, pulls / -count])
+
+
+def _state(iteration: int, weights: Floats, verdicts: Floats, notes: dict[str, Any]) -> State:
+    """The first verdict is on these weights. The rest wait for the steps to come."""
+    verdict = verdicts[0]
+    errors, gradient = verdict.item(_ERRORS), verdict[_GRADIENT]
+    notes.update(next=int(verdict.item(_NEXT_ROW)), errors=errors, ahead=verdicts[1:])
+    if errors < notes["fewest"]:
+        notes["fewest"], notes["pocket"] = errors, weights
+    status = Status.ARRIVED if notes["next"] == _NO_ROW else Status.MOVING
+    return State(iteration, weights, abs(float(gradient.dot(weights))), gradient, notes, status)

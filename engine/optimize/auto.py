@@ -7,14 +7,21 @@ Hessian from step to step, and it is recomputed only when progress slows.
 
 import math
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.language import N_
 from engine.optimize.cholesky import factorise, solve
-from engine.optimize.curvature import LineSearcher, Newton, corrected, remembered
+from engine.optimize.curvature import (
+    LineSearcher,
+    Newton,
+    corrected,
+    last_move_and_turn,
+    remembered,
+    updated,
+)
 from engine.optimize.line_search import Found, backtrack, strong_wolfe
 from engine.optimize.objective import Objective, Options, State, Status
 from engine.optimize.proximal import lasso_minimum
@@ -29,7 +36,15 @@ MOST_SAMPLE_STEPS = 40
 ROWS_A_WEIGHT = 150
 CURVES_UPWARD = 1e-8
 """More damping than this means that the cost curves downwards somewhere: no minimum."""
+_SWEEP_LEEWAY = 1e-11
 _CARRIED = ("curvature", "damping", "age")
+
+
+class Heading(NamedTuple):
+    direction: Floats
+    decrement: float
+    """gᵀH⁻¹g: twice the cost that the Hessian expects is still to lose."""
+    notes: dict[str, Any]
 
 
 class Auto(Newton):
@@ -52,28 +67,23 @@ class Auto(Newton):
             0, weights, cost, gradient, {"next_hessian": hessian} if self.always_fresh else {}
         )
 
-    def start_near(self, neighbour: State) -> State:
-        state = self.start(neighbour.weights)
-        if "curvature" in neighbour.notes:
-            state.notes.update({name: neighbour.notes[name] for name in _CARRIED})
-        return state
+    def carried_over(self, ending: State) -> dict[str, Any]:
+        """Only a sweep asks, and it wants accuracies, not the weights' last digits."""
+        if "curvature" not in ending.notes:
+            return {}
+        return {name: ending.notes[name] for name in _CARRIED} | {"leeway": _SWEEP_LEEWAY}
 
     def step(self, state: State, rate: float) -> State:
         cold = state.iteration == 0 and not self.always_fresh and not state.weights.any()
         if cold and (warmed := self._from_sample(state)):
             return warmed
         previous = state.notes.get("decrement", math.inf)
-        fresh = self.always_fresh or "curvature" not in state.notes
-        if not fresh:
-            direction, decrement, notes = self._stale_direction(state)
-            slow = not 0 <= decrement <= SLOW * previous or state.notes.get("length", 1) < 1
-            nearly_there = decrement < 1e-13 * state.cost
-            paid_for = notes["age"] >= min(self.objective.hessian_price, OLDEST_HESSIAN)
-            fresh = slow and (paid_for or nearly_there)
-            if slow and not fresh and notes["age"] in ROUGH_AGES:
-                direction, decrement, notes = self._rough_direction(state, notes)
-        if fresh:
-            direction, decrement, notes = self._fresh_direction(state)
+        direction, decrement, notes = self._heading(state, previous)
+        fresh = not notes["age"]
+        if leeway := state.notes.get("leeway"):
+            notes["leeway"] = leeway
+            if state.iteration and decrement < min(leeway * state.cost, SLOW * previous):
+                return state.marked(Status.ARRIVED)
 
         length = 1.0 if state.iteration else self.objective.first_stride(state.weights, decrement)
         found = backtrack(self.objective, state, direction, decrement, self.always_fresh, length)
@@ -84,14 +94,26 @@ class Auto(Newton):
         if found.point.cost < self.objective.vanishing_cost:
             status = Status.ARRIVED
         elif not further and self._is_last_step(state.cost, decrement, previous, fresh):
-            status = (
-                Status.ARRIVED
-                if notes["damping"] < CURVES_UPWARD or self.objective.convex
-                else Status.STUCK
-            )
+            is_minimum = notes["damping"] < CURVES_UPWARD or self.objective.convex
+            status = Status.ARRIVED if is_minimum else Status.STUCK
         if self.always_fresh:
             notes = {"next_hessian": found.point.hessian}
         return self.advanced(state, direction, found, status, decrement=decrement, **notes)
+
+    def _heading(self, state: State, previous: float) -> Heading:
+        """By the Hessian in hand while it makes good progress, and else by a new one."""
+        if self.always_fresh or "curvature" not in state.notes:
+            return self._fresh_direction(state)
+        stale = self._stale_direction(state)
+        if 0 <= stale.decrement <= SLOW * previous and state.notes.get("length", 1) >= 1:
+            return stale
+        age = stale.notes["age"]
+        paid_for = age >= min(self.objective.hessian_price, OLDEST_HESSIAN)
+        if paid_for or stale.decrement < 1e-13 * state.cost:
+            return self._fresh_direction(state)
+        if age in ROUGH_AGES and (rough := self.objective.rough_hessian(state.weights)) is not None:
+            return self._direction(state, self._prepared(rough) | {"age": age})
+        return stale
 
     def _further(
         self, state: State, direction: Floats, decrement: float, found: Found
@@ -107,7 +129,6 @@ class Auto(Newton):
         return further if gain > 1e-14 * state.cost else None
 
     def _is_last_step(self, cost: float, decrement: float, previous: float, fresh: bool) -> bool:
-        """The decrement gᵀH⁻¹g is twice the cost still to lose before this step is taken."""
         if decrement <= self.good_enough or decrement <= 1e-25:
             return True
         if decrement > 1e-9 * cost or not (fresh or previous < math.inf):
@@ -117,42 +138,38 @@ class Auto(Newton):
         only_rounding_left = fresh and (decrement < 1e-14 * cost or ratio > 0.9)
         return only_rounding_left or (ratio <= SLOW and left_afterwards < 1e-15 * cost)
 
-    def _fresh_direction(self, state: State) -> tuple[Floats, float, dict[str, Any]]:
-        notes = self._prepared(self.hessian_at(state))
-        return *self._direction(state, notes), notes
+    def _fresh_direction(self, state: State) -> Heading:
+        return self._direction(state, self._prepared(self.hessian_at(state)))
 
-    def _rough_direction(
-        self, state: State, notes: dict[str, Any]
-    ) -> tuple[Floats, float, dict[str, Any]]:
-        if (hessian := self.objective.rough_hessian(state.weights)) is not None:
-            notes = self._prepared(hessian) | {"age": notes["age"]}
-        return *self._direction(state, notes), notes
-
-    def _stale_direction(self, state: State) -> tuple[Floats, float, dict[str, Any]]:
+    def _stale_direction(self, state: State) -> Heading:
         notes = {name: state.notes[name] for name in _CARRIED}
         notes["age"] += 1
-        notes["moves"], notes["turns"] = remembered(state, MEMORY)
-        return *self._direction(state, notes), notes
+        if self.objective.l1 is None:
+            notes["moves"], notes["turns"] = remembered(state, MEMORY)
+        else:
+            notes["curvature"] = updated(notes["curvature"], *last_move_and_turn(state))
+        return self._direction(state, notes)
 
     def _prepared(self, hessian: Floats) -> dict[str, Any]:
         """The Hessian in the form that each step needs: whole under L1, else as its root."""
         curvature, damping = factorise(hessian) if self.objective.l1 is None else (hessian, 0.0)
         return {"curvature": curvature, "damping": damping, "age": 0}
 
-    def _direction(self, state: State, notes: dict[str, Any]) -> tuple[Floats, float]:
+    def _direction(self, state: State, notes: dict[str, Any]) -> Heading:
         gradient, weights, l1 = state.gradient, state.weights, self.objective.l1
         direction: Floats
         if l1 is not None:
             goal = lasso_minimum(notes["curvature"], gradient, weights, l1)
             direction = goal - weights
-            return direction, -float(gradient.dot(direction) + l1.dot(abs(goal) - abs(weights)))
+            fall = gradient.dot(direction) + l1.dot(abs(goal) - abs(weights))
+            return Heading(direction, -float(fall), notes)
         if "moves" in notes:
             direction = -corrected(
                 gradient, notes["moves"], notes["turns"], partial(solve, notes["curvature"])
             )
         else:
             direction = -solve(notes["curvature"], gradient)
-        return direction, -float(gradient.dot(direction))
+        return Heading(direction, -float(gradient.dot(direction)), notes)
 
     def _from_sample(self, state: State) -> State | None:
         sample = self.objective.sample()

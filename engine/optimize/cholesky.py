@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg.lapack import dpotrs
 
-from engine.arrays import Floats
+from engine.arrays import Floats, diagonal_of
 from engine.roots import upper_root
 
 LEAST_DAMPING = 1e-13
@@ -11,17 +11,16 @@ LEAST_DAMPING = 1e-13
 
 def factorise(hessian: Floats) -> tuple[Floats, float]:
     """The upper root R with RᵀR = H + damping·diag(H), and the least damping that allows one."""
-    size = len(hessian)
-    diagonal = hessian.diagonal()
-    magnitude = abs(diagonal) + 1e-250
+    magnitude = abs(hessian.diagonal()) + 1e-250
     damping = LEAST_DAMPING
     while damping < 1e30:
         damped = hessian.copy()
-        damped.flat[:: size + 1] = diagonal + damping * magnitude
+        diagonal = diagonal_of(damped)
+        diagonal += damping * magnitude
         if (root := upper_root(damped)) is not None:
             return root, damping
         damping *= 30
-    return np.eye(size), damping
+    return np.eye(len(hessian)), damping
 
 
 def solve(root: Floats, right: Floats) -> Floats:

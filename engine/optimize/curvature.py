@@ -152,6 +152,17 @@ def remembered(state: State, most: int) -> tuple[Floats, Floats]:
     return np.concatenate([moves[1 - most :], [move]]), np.concatenate([turns[1 - most :], [turn]])
 
 
+def updated(hessian: Floats, move: Floats, turn: Floats) -> Floats:
+    """BFGS's correction to H itself, after which it maps the move onto the gradient's turn."""
+    expected = hessian.dot(move)
+    bend, expected_bend = move.dot(turn), move.dot(expected)
+    if not (bend > 0 and expected_bend > 0):
+        return hessian
+    both = np.array([turn, expected])
+    mended: Floats = hessian + (both.T / [bend, -expected_bend]).dot(both)
+    return mended
+
+
 def corrected(
     gradient: Floats, moves: Floats, turns: Floats, first_guess: Callable[[Floats], Floats]
 ) -> Floats:

@@ -1,12 +1,12 @@
 """Optimizers that follow the gradient at a rate α."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats, Integers
 from engine.language import N_
+from engine.once import once
 from engine.optimize.objective import Optimizer, State
 from engine.optimize.proximal import soft_threshold
 
@@ -24,7 +24,7 @@ class GradientDescent(Optimizer):
     settings = frozenset({"rate", "gradient", "l1"})
     needs_smooth = False
 
-    @cached_property
+    @once
     def rows_summed(self) -> int:
         return self.objective.row_count if self.options.summed else 1
 
@@ -49,11 +49,11 @@ class StochasticDescent(GradientDescent):
     settings = frozenset({"rate", "gradient", "batch_size"})
     _shuffle: tuple[int, Integers] | None = None
 
-    @cached_property
+    @once
     def batch_size(self) -> int:
         return min(self.options.batch_size, self.objective.row_count)
 
-    @cached_property
+    @once
     def rows_summed(self) -> int:
         return self.batch_size if self.options.summed else 1
 

@@ -108,9 +108,9 @@ class Optimizer:
         point = self.objective.evaluate(weights)
         return State(0, weights, point.cost, point.gradient)
 
-    def start_near(self, neighbour: State) -> State:
-        """Begin where the same optimizer ended on a cost that is much like this one."""
-        return self.start(neighbour.weights)
+    def carried_over(self, ending: State) -> dict[str, Any]:
+        """The notes to begin with, having ended there on a cost that is much like this one."""
+        return {}
 
     def step(self, state: State, rate: float) -> State:
         raise NotImplementedError

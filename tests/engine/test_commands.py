@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 
+from engine.history import COST
 from engine.model_file import describe, save_model
 from tests.engine.support import (
     ROOT,
@@ -131,7 +132,7 @@ def test_a_recipe_repeats_a_run_whose_rate_changed(folder):
     save_model(describe(first), folder / "first.json")
     again = fitted_file(folder / "m.json", "data.csv", "--recipe", "first.json", "--trace", "t.csv")
     assert again["scorer"]["weights"] == [first.state.weights.tolist()]
-    assert [float(row["cost"]) for row in read_csv(folder / "t.csv")] == first.run.costs.tolist()
+    assert [float(row["cost"]) for row in read_csv(folder / "t.csv")] == first.trace[COST].tolist()
 
 
 def test_an_option_replaces_its_rival_in_the_recipe(folder):

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from engine.history import COST
 from engine.optimize import OPTIMIZERS
 from engine.run import MOST_EXACT_ITERATIONS
 from tests.engine.support import (
@@ -69,7 +70,7 @@ def test_gradient_descent_takes_the_lectures_steps(gradient, factor):
 @pytest.mark.parametrize("scale", [True, False])
 def test_the_automatic_rate_never_raises_the_cost(model, scale):
     run = fit(table_of(X * 30, Y), model=model, optimizer="gd", scale=scale, iterations=100).run
-    assert (np.diff(run.costs) <= 0).all()
+    assert (np.diff(run.history.trace[COST]) <= 0).all()
     assert f"{run.rate_at(0):.6e}".startswith(("1.000000", "3.000000"))
 
 
@@ -103,9 +104,9 @@ def test_a_diverged_run_stays_finite_and_names_a_safe_rate(settings):
     result = fit(TABLE, **settings)
     assert result.outcome == "diverged"
     assert np.isfinite(theta(result)).all()
-    assert result.run.costs[0] < result.state.cost < np.inf
+    assert result.trace[COST][0] < result.state.cost < np.inf
     calmed = fit(TABLE, **settings | found(result)["diverged"].remedy.changes, iterations=300)
-    assert calmed.state.cost < calmed.run.costs[0]
+    assert calmed.state.cost < calmed.trace[COST][0]
 
 
 def test_a_plateau_is_not_called_a_minimum():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine import history
+from engine.history import COST
 from engine.optimize import OPTIMIZERS
 from engine.recipe import DEFAULTS
 from engine.run import THE_END, Run
@@ -37,7 +38,7 @@ def assert_seeks_as_it_steps(table, recipe):
     run.seek(THE_END)
     states = stepped(Run(table, recipe), 40)
     assert len(states) > 3
-    assert run.costs.tolist() == [state.cost for state in states]
+    assert run.history.trace[COST].tolist() == [state.cost for state in states]
     for iteration in np.random.default_rng(0).permutation(len(states)).tolist():
         assert run.seek(iteration).weights.tobytes() == states[iteration].weights.tobytes()
 
@@ -71,17 +72,17 @@ def test_a_fork_keeps_the_past_and_leaves_the_first_run_alone(thinned, optimizer
     table = table_of(*overlapping())
     recipe = DEFAULTS.changed(optimizer=optimizer, rate=0.01, iterations=40)
     first = Run(table, recipe)
-    ending, costs = first.seek(THE_END), first.costs.tolist()
+    ending, costs = first.seek(THE_END), first.history.trace[COST].tolist()
     changed = recipe.changed(rate_changes=[(13, 0.03)])
     fork = Run(table, changed, first)
     assert fork.history.latest.iteration == 13
     fork.seek(THE_END)
-    assert fork.costs[:14].tolist() == costs[:14]
-    assert fork.costs[14] != costs[14]
+    assert fork.history.trace[COST][:14].tolist() == costs[:14]
+    assert fork.history.trace[COST][14] != costs[14]
     for state in reversed(stepped(Run(table, changed), 40)):
         assert fork.seek(state.iteration).weights.tobytes() == state.weights.tobytes()
     assert first.seek(THE_END) is ending
-    assert first.costs.tolist() == costs
+    assert first.history.trace[COST].tolist() == costs
 
 
 def test_a_new_threshold_refits_nothing():

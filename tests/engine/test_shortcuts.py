@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 from scipy.special import expit
+from scipy.stats import multivariate_normal
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.multiclass import OneVsOneClassifier
 
 from engine.fit import finished
+from engine.history import COST, ERROR_RATE
 from engine.learners import linear
 from engine.learners.losses import LogLoss
 from engine.learners.multiclass import chances
@@ -23,6 +25,7 @@ from tests.engine.support import (
     table_of,
     textbook_cost,
     theta,
+    with_ones,
 )
 
 
@@ -156,3 +159,85 @@ def test_a_head_start_from_another_penalty_ends_at_the_same_cost(penalty, settin
         within = 1e-6 if "model" in settings else 1e-8
         assert run.seek(THE_END).cost == pytest.approx(finished(table, recipe).state.cost, within)
         last = run
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        np.linspace(-9, 9, 4099),
+        np.linspace(12, 60, 4099),
+        np.append(np.linspace(-9, 9, 4099), -800),
+        np.full(4099, -60.0),
+    ],
+    ids=["ordinary", "all tiny", "one past the cap", "a product that overflows"],
+)
+def test_pooled_log_losses_add_up_to_the_rows_own(scores):
+    pooled = LogLoss().pooled(scores, np.ones(len(scores)), False)
+    assert pooled.losses.sum() == pytest.approx(np.logaddexp(0, -scores).sum(), rel=1e-14, abs=0)
+
+
+@pytest.mark.parametrize("noise", [1.0, 1e-3, 1e-7])
+def test_least_squares_keeps_its_digits_near_a_perfect_fit(noise):
+    x, y = overlapping(500, 3)
+    x[:, 0] = y + noise * x[:, 0]
+    terms, targets = with_ones(standardised(x)), 2.0 * y - 1
+    weights = np.linalg.lstsq(terms, targets)[0]
+    state = fit(table_of(x, y), model="least-squares").state
+    assert state.cost == pytest.approx(np.mean((terms @ weights - targets) ** 2) / 2, 1e-8, 0)
+
+
+@pytest.mark.parametrize("model", ["lda", "naive-bayes"])
+@pytest.mark.parametrize("gap", [1.0, 30.0, 1e7])
+def test_a_spread_keeps_its_digits_beside_a_wide_gap_between_the_classes(model, gap):
+    x, y = overlapping(500, 2)
+    x[:, 0] += gap * y
+    variances = np.array([standardised(x)[y == own].var(axis=0) for own in (0, 1)])
+    scorer = fit(table_of(x, y), model=model).model.scorer
+    ours = [scorer.ellipse_of(own)[1].diagonal() for own in (0, 1)]
+    expected = [variances.mean(axis=0)] * 2 if model == "lda" else variances
+    assert np.array(ours) == pytest.approx(np.array(expected), rel=1e-8, abs=0)
+
+
+def test_lda_on_a_wide_table_follows_the_manuals_formulas():
+    x, y = overlapping(40, 450)
+    result, terms = fit(table_of(x, y), model="lda"), standardised(x)
+    means = np.array([terms[y == own].mean(axis=0) for own in (0, 1)])
+    covariance = np.cov((terms - means[y]).T, bias=True) + np.eye(450) / 40
+    lines = result.model.scorer.linear_weights
+    assert lines[0, 1:] == pytest.approx(np.linalg.solve(covariance, means[1] - means[0]), abs=1e-8)
+    densities = multivariate_normal(cov=covariance).logpdf(terms - means[y])
+    expected = np.log(2) - densities.mean() + np.log(x.std(axis=0)).sum()
+    assert result.state.cost == pytest.approx(expected, 1e-10)
+
+
+@pytest.mark.parametrize("rows", [90, 70_000])
+def test_looking_ahead_changes_no_step_of_the_perceptron(rows):
+    x, y = overlapping(rows, 3)
+    x = x.round()
+    changes = [(7, 0.5), (30, 2.0)]
+    result = fit(
+        table_of(x, y), model="perceptron", scale=False, iterations=70, rate_changes=changes
+    )
+    terms, targets, weights, row = with_ones(x), 2.0 * y - 1, np.zeros(4), -1
+    for iteration in range(70):
+        scores = terms @ weights
+        assert result.run.seek(iteration).weights.tolist() == weights.tolist()
+        assert result.trace[ERROR_RATE, iteration] == np.mean((scores >= 0) != y)
+        assert result.trace[COST, iteration] == pytest.approx(
+            np.maximum(-targets * scores, 0).mean()
+        )
+        failing = np.flatnonzero(targets * scores <= 0)
+        row = failing[failing.searchsorted(row + 1) % len(failing)]
+        rate = 2 if iteration >= 30 else 0.5 if iteration >= 7 else 1
+        weights = weights + rate * targets[row] * terms[row]
+
+
+@pytest.mark.parametrize("model", ["logistic", "least-squares", "qda", "lda", "naive-bayes"])
+def test_an_empty_cell_is_not_scored_even_where_its_column_has_no_weight(model):
+    x, y = overlapping(200, 2)
+    x = np.column_stack([x, x[:, 0] + x[:, 1], np.random.default_rng(1).normal(size=200)])
+    penalty = {"l1": 20.0} if model == "least-squares" else {}
+    fitted = fit(table_of(x, y), model=model, **penalty).model
+    x[np.arange(4), np.arange(4)] = np.nan
+    prediction = fitted.predict(table_of(x, y))
+    assert np.flatnonzero(prediction.classes < 0).tolist() == list(prediction.notes) == [0, 1, 2, 3]
