@@ -17,11 +17,12 @@ from engine.language import N_, _
 from engine.learners.catalog import MODELS
 from engine.preparation import Preparation
 from engine.progress import checkpoint, unmeasured
-from engine.recipe import DEFAULTS, Recipe
-from engine.run import STEPPING, THE_END, Run
+from engine.recipe import SETTINGS, Recipe
+from engine.run import ROUTE, THE_END, Run
 
 DEFAULT_FOLDS = 5
 MOST_SWEPT_DEGREE, MOST_SWEPT_TERMS = 8, 500
+_SOLVED_EXACTLY = {name: SETTINGS[name].default for name in ROUTE}
 
 
 @dataclass(frozen=True)
@@ -116,13 +117,9 @@ def _tried(candidate: Candidate, recipe: Recipe, series: _Series, held_out: int)
     )
 
 
-def _solved_exactly() -> dict[str, Any]:
-    return {name: getattr(DEFAULTS, name) for name in STEPPING if name != "threshold"}
-
-
 def every_model(recipe: Recipe) -> list[Candidate]:
     return [
-        Candidate({**_solved_exactly(), "model": name, "l2": recipe.l2 or None}) for name in MODELS
+        Candidate({**_SOLVED_EXACTLY, "model": name, "l2": recipe.l2 or None}) for name in MODELS
     ]
 
 
@@ -141,7 +138,7 @@ def every_value(run: Run, setting: str) -> list[Candidate]:
         values = [
             float(f"{digit}e{power}") for power in range(top, top - 8, -1) for digit in (3, 1)
         ][1:]
-    return [Candidate({**_solved_exactly(), setting: value}) for value in values]
+    return [Candidate({**_SOLVED_EXACTLY, setting: value}) for value in values]
 
 
 def best_of(candidates: Sequence[Candidate]) -> Candidate | None:

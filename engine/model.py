@@ -73,7 +73,7 @@ class Model(msgspec.Struct, frozen=True):
 
     def line_names(self) -> list[str]:
         """What each linear score stands for."""
-        scheme = getattr(self.scorer, "scheme", None)
+        scheme = self.scorer.scheme
         if scheme == "ovo":
             versus = _("{second} vs {first}")
             return [

@@ -30,7 +30,7 @@ MOST_EXACT_ITERATIONS = 2000
 """An exact solver needs dozens. One that goes on this long is only wading through rounding."""
 PATIENCE = 200
 """How long the cost may be above its start before a run without a limit is given up."""
-STEPPING = (
+ROUTE = (
     "optimizer",
     "rate",
     "rate_changes",
@@ -40,9 +40,10 @@ STEPPING = (
     "poor_guess",
     "gaussians",
     "iterations",
-    "threshold",
 )
 """The settings that change the way to the optimum, and not where it is."""
+STEPPING = (*ROUTE, "threshold")
+"""Those that leave the optimum's parameters as they are."""
 
 
 class Run:
@@ -61,9 +62,7 @@ class Run:
 
         Where only the end matters, a neighbour that differs just in its penalty gives a head start.
         """
-        if earlier and earlier.table is not table:
-            earlier = None
-        if earlier and recipe.outdates(earlier.asked) > Stage.FEATURES:
+        if earlier and earlier.table is table and recipe.outdates(earlier.asked) > Stage.FEATURES:
             preparation = earlier.preparation
         else:
             earlier = None
@@ -77,18 +76,21 @@ class Run:
         self._exact_recipe = self.recipe.reset(*STEPPING)
         self.has_goal = is_exact(self._exact_recipe)
         """Whether the cost has an optimum that an exact solver can find."""
-        self._goal: Run | None = None
-        if earlier and earlier._exact_recipe == self._exact_recipe and self.has_goal:
-            self._goal = earlier.goal
-        elif self.recipe.differences(self._exact_recipe).keys() - {"threshold"} and self.has_goal:
-            self._goal = Run(table, self._exact_recipe, preparation=self.preparation)
-
+        self._goal: Run | None = self._other_goal(earlier) if self.has_goal else None
         with np.errstate(all="ignore"):
             self.problem: Problem = self.preparation.problem(self.recipe)
             self.learner = self.kind.learner(
                 Task(self.problem, self.recipe, partial(_end_of, self._goal))
             )
             self.history: History = self._inherited(earlier) or History(self._start(neighbour))
+
+    def _other_goal(self, earlier: "Run | None") -> "Run | None":
+        """The run that finds this cost's optimum, unless this is that run."""
+        if earlier and earlier._exact_recipe == self._exact_recipe:
+            return earlier.goal
+        if self.recipe.reset("threshold") == self._exact_recipe:
+            return None
+        return Run(self.table, self._exact_recipe, preparation=self.preparation)
 
     def _start(self, neighbour: "Run | None") -> State:
         if neighbour and neighbour.problem is self.problem and self.goal is self and self.has_goal:

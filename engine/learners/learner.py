@@ -37,6 +37,21 @@ class Scorer(msgspec.Struct, frozen=True, dict=True, tag_field="type"):
         """One line for each linear score that the model is made of, if it is made of such."""
         return None
 
+    @property
+    def scheme(self) -> str | None:
+        """How linear scores were made to tell the classes apart."""
+        return None
+
+    @property
+    def margin(self) -> float:
+        """Where an SVM's margins lie: at scores of ± this."""
+        return 0.0
+
+    @property
+    def codes(self) -> tuple[int, ...]:
+        """Each class's number, when regressing on it."""
+        return ()
+
     def fits(self, width: int, class_count: int) -> bool:
         """Whether the numbers make sense for this many terms, the intercept among them."""
         raise NotImplementedError

@@ -76,9 +76,7 @@ class LinearScorer(Scorer, frozen=True, tag="linear"):
     """One line for each score, intercept first."""
     link: Literal["sigmoid", "none"]
     margin: float = 0.0
-    """Where the SVM's margins lie: at scores of ± this."""
     codes: tuple[int, ...] = ()
-    """Each class's number, when regressing on it."""
 
     @property
     def probabilistic(self) -> bool:

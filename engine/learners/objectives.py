@@ -69,8 +69,7 @@ class LinearObjective:
         if self.l2 is None and self.l1 is None:
             return point
         if self.l2 is not None and point.hessian is not None:
-            diagonal = diagonal_of(point.hessian)
-            diagonal += self.l2
+            diagonal_of(point.hessian)[:] += self.l2
         penalty, pull = self.penalty(weights)
         return Point(point.cost + penalty, point.gradient + pull, point.hessian)
 
@@ -137,7 +136,7 @@ class LinearObjective:
         )
         bound = self.row_steepness * gram
         if self.l2 is not None:
-            bound.flat[:: design.width + 1] += self.l2[: design.width]
+            diagonal_of(bound)[:] += self.l2[: design.width]
         return float(np.linalg.eigvalsh(bound)[-1])
 
     @property

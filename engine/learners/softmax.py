@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, Mask
+from engine.arrays import Floats, Integers, Mask, diagonal_of
 from engine.data.design import weighted_gram
 from engine.learners.objectives import LinearObjective
 from engine.optimize.cholesky import factorise, solve
@@ -93,7 +93,7 @@ class SoftmaxObjective(LinearObjective):
         each = np.arange(classes)
         hessian.reshape(classes, width, classes, width)[each, :, each] += blocks
         if self.l2 is not None:
-            hessian.flat[:: self.size + 1] += self.l2
+            diagonal_of(hessian)[:] += self.l2
         return hessian
 
     def margins(self, weights: Floats) -> Floats:

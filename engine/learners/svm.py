@@ -8,7 +8,7 @@ those conditions with a small μ in place of the 0, and μ falls from step to st
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, diagonal_of
 from engine.language import N_
 from engine.learners.objectives import LinearObjective
 from engine.optimize.cholesky import factorise, solve
@@ -36,7 +36,7 @@ class InteriorPoint(Optimizer):
         products, ratios = duals * slacks, slacks / duals
         influence = 1 / (ratios[0] + ratios[1])
         system = design.weighted_gram(influence)
-        system.flat[:: design.width + 1] += stiffness
+        diagonal_of(system)[:] += stiffness
         root = factorise(system)[0]
         imbalance = design.weighted_sum(targets * duals[0]) - stiffness * state.weights
         signed_influence = targets * influence

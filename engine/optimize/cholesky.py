@@ -15,8 +15,7 @@ def factorise(hessian: Floats) -> tuple[Floats, float]:
     damping = LEAST_DAMPING
     while damping < 1e30:
         damped = hessian.copy()
-        diagonal = diagonal_of(damped)
-        diagonal += damping * magnitude
+        diagonal_of(damped)[:] += damping * magnitude
         if (root := upper_root(damped)) is not None:
             return root, damping
         damping *= 30
