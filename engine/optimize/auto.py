@@ -6,7 +6,6 @@ Hessian from step to step, and it is recomputed only when progress slows.
 """
 
 import math
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,8 +35,10 @@ MOST_SAMPLE_STEPS = 40
 ROWS_A_WEIGHT = 150
 CURVES_UPWARD = 1e-8
 """More damping than this means that the cost curves downwards somewhere: no minimum."""
-_SWEEP_LEEWAY = 1e-11
-_CARRIED = ("curvature", "damping", "age")
+_STEPS_ON_AN_EVEN_CURVE = 3
+"""A sample that is solved this soon curves much as it did at zeros, where a rough Hessian is exact."""
+_SWEEP_LEEWAY = 1e-10
+_CARRIED = ("curvature", "damping", "age", "spent")
 
 
 class Heading(NamedTuple):
@@ -108,11 +109,13 @@ class Auto(Newton):
         if 0 <= stale.decrement <= SLOW * previous and state.notes.get("length", 1) >= 1:
             return stale
         age = stale.notes["age"]
-        paid_for = age >= min(self.objective.hessian_price, OLDEST_HESSIAN)
+        paid_for = stale.notes["spent"] >= min(self.objective.hessian_price, OLDEST_HESSIAN)
         if paid_for or stale.decrement < 1e-13 * state.cost:
             return self._fresh_direction(state)
         if age in ROUGH_AGES and (rough := self.objective.rough_hessian(state.weights)) is not None:
-            return self._direction(state, self._prepared(rough) | {"age": age})
+            return self._direction(
+                state, self._prepared(rough) | {"age": age, "spent": stale.notes["spent"]}
+            )
         return stale
 
     def _further(
@@ -144,6 +147,7 @@ class Auto(Newton):
     def _stale_direction(self, state: State) -> Heading:
         notes = {name: state.notes[name] for name in _CARRIED}
         notes["age"] += 1
+        notes["spent"] += state.notes.get("trials", 1)
         if self.objective.l1 is None:
             notes["moves"], notes["turns"] = remembered(state, MEMORY)
         else:
@@ -153,7 +157,7 @@ class Auto(Newton):
     def _prepared(self, hessian: Floats) -> dict[str, Any]:
         """The Hessian in the form that each step needs: whole under L1, else as its root."""
         curvature, damping = factorise(hessian) if self.objective.l1 is None else (hessian, 0.0)
-        return {"curvature": curvature, "damping": damping, "age": 0}
+        return {"curvature": curvature, "damping": damping, "age": 0, "spent": 0}
 
     def _direction(self, state: State, notes: dict[str, Any]) -> Heading:
         gradient, weights, l1 = state.gradient, state.weights, self.objective.l1
@@ -163,12 +167,14 @@ class Auto(Newton):
             direction = goal - weights
             fall = gradient.dot(direction) + l1.dot(abs(goal) - abs(weights))
             return Heading(direction, -float(fall), notes)
-        if "moves" in notes:
-            direction = -corrected(
-                gradient, notes["moves"], notes["turns"], partial(solve, notes["curvature"])
-            )
+        root = notes["curvature"]
+        if len(moves := notes.get("moves", ())):
+            # Curvature fades as the rows grow sure, so an old Hessian is scaled down to match.
+            turns = notes["turns"]
+            faded = max(1.0, moves[-1].dot(turns[-1]) / turns[-1].dot(solve(root, turns[-1])))
+            direction = -corrected(gradient, moves, turns, lambda rest: faded * solve(root, rest))
         else:
-            direction = -solve(notes["curvature"], gradient)
+            direction = -solve(root, gradient)
         return Heading(direction, -float(gradient.dot(direction)), notes)
 
     def _from_sample(self, state: State) -> State | None:
@@ -185,5 +191,8 @@ class Auto(Newton):
         point = self.objective.evaluate(rough.weights, with_hessian=not borrows)
         if not point.cost < state.cost or not np.isfinite(point.gradient).all():
             return None
-        notes = self._prepared(solver.hessian_at(rough) if point.hessian is None else point.hessian)
+        hessian = point.hessian
+        if hessian is None and rough.iteration <= _STEPS_ON_AN_EVEN_CURVE:
+            hessian = sample.rough_hessian(rough.weights)
+        notes = self._prepared(solver.hessian_at(rough) if hessian is None else hessian)
         return state.moved(rough.weights, point, sample=sample.row_count, **notes)
