@@ -1,6 +1,7 @@
 """Changes to a table. Each gives a new one that shares the untouched columns."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -13,28 +14,21 @@ from engine.finding import Refusal
 from engine.language import N_
 
 Cell = str | float
+_ISO_DATE = re.compile(r"\d{4}(-|$)")
 
 
 def with_cells(table: Table, row: int, cells: Mapping[str, Cell]) -> Table:
     """Set cells by column name. The row after the last one is a new row."""
-    columns = table.columns
-    if row == table.row_count:
-        columns = tuple(
-            replace(
-                each,
-                values=np.append(
-                    each.values, each.values.dtype.type(-1 if each.kind == "text" else np.nan)
-                ),
-            )
-            for each in columns
-        )
-    return replace(
-        table,
-        columns=tuple(
-            _with_cell(each, row, cells[each.name]) if each.name in cells else each
-            for each in columns
-        ),
+    columns = map(_lengthened, table.columns) if row == table.row_count else table.columns
+    edited = (
+        _with_cell(each, row, cells[each.name]) if each.name in cells else each for each in columns
     )
+    return replace(table, columns=tuple(edited))
+
+
+def _lengthened(column: Column) -> Column:
+    missing = column.values.dtype.type(-1 if column.kind == "text" else np.nan)
+    return replace(column, values=np.append(column.values, missing))
 
 
 def without_rows(table: Table, rows: Integers) -> Table:
@@ -87,6 +81,9 @@ def _value(column: Column, text: str) -> float:
 
 
 def date_value(text: str) -> float:
+    """Days from 1970-01-01, or a ValueError."""
+    if not _ISO_DATE.match(text):  # numpy would also take "", "NaT", and 20241231 for a year.
+        raise ValueError(text)
     return int(np.datetime64(text, "s").astype(np.int64)) / SECONDS_A_DAY
 
 

@@ -6,8 +6,9 @@ import re
 import numpy as np
 
 from engine.arrays import Integers, Mask
+from engine.data.edits import date_value
 from engine.data.labels import positions_among, sorted_labels
-from engine.data.table import SECONDS_A_DAY, Column, Table
+from engine.data.table import Column, Table
 from engine.finding import Refusal
 from engine.language import N_
 
@@ -64,9 +65,7 @@ def _as_value_of(column: Column, sign: str, text: str) -> float:
             raise refusal(N_("{column} never holds {value}. Its values are {levels}."))
         return code
     try:
-        if column.kind == "date":
-            return int(np.datetime64(text, "s").astype(np.int64)) / SECONDS_A_DAY
-        return float(text)
+        return date_value(text) if column.kind == "date" else float(text)
     except ValueError:
         if column.kind == "date":
             raise refusal(N_("{column} holds dates. Write {value} like 2024-12-31.")) from None

@@ -3,24 +3,28 @@
 import csv
 import io
 import os
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from itertools import compress
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Mask
 from engine.data.reading.cells import Cells
 from engine.data.reading.grid import Block, Grid
 from engine.data.reading.numbers import SIGNS
+from engine.data.reading.source import byte_runs
 from engine.file_options import DecimalMark
 
 WORTH_PANDAS_BYTES = 2**20
 """Below this, importing pandas takes longer than reading without it."""
 _EXACT_INTEGERS = 2.0**53
 _MOST_THREADS = 4
+_COLUMNS_TO_A_CONVERTER = 50
 
 Piece = Cells | Floats
 
@@ -29,10 +33,12 @@ Piece = Cells | Floats
 class Plan:
     """What the first block showed about the columns that hold nothing but plain numbers."""
 
-    floors: Mapping[int, float]
-    """By place. A number below its floor has fewer digits than usual, or else leading zeros."""
-    decimal: DecimalMark
-    marks: Sequence[str]
+    numeric: Set[int] = frozenset()
+    """Their places."""
+    whole: Set[int] = frozenset()
+    """The places of those in which a leading zero must not go unseen."""
+    decimal: DecimalMark = "point"
+    marks: Sequence[str] = ()
 
 
 def is_worthwhile(grid: Grid) -> bool:
@@ -54,7 +60,7 @@ def read_texts(grid: Grid, block: Block) -> list[Sequence[str]]:
     """The block's columns as the file spells them, by the quickest way that suits it."""
     if columns := grid.split_plainly(block):
         return columns
-    if is_worthwhile(grid) and (pieces := _regular_block(grid, Plan({}, "point", ()), block)):
+    if is_worthwhile(grid) and (pieces := _regular_block(grid, Plan(), block)):
         texts = (piece for piece in pieces if isinstance(piece, Cells))
         return [np.array(each.texts, object)[each.codes].tolist() for each in texts]
     return grid.columns(block, verbatim=True)
@@ -64,16 +70,15 @@ def _regular_block(grid: Grid, plan: Plan, block: Block) -> list[Piece] | None:
     """None where any row needs care: pandas would pad, skip or join rows without a word."""
     data = grid.data[block.start : block.end]
     places = range(grid.width)
+    if plan.whole:
+        plan = replace(plan, numeric=plan.numeric - (plan.whole & _zero_padded(data, grid)))
     try:
-        frame = _parsed(data, grid, plan, plan.floors.keys())
+        frame = _parsed(data, grid, plan)
         if frame.shape[1] != grid.width:
             return None
-        pieces: dict[int, Piece] = {}
-        for place, floor in plan.floors.items():
-            if (values := _numbers(frame[place].to_numpy(), floor)) is not None:
-                pieces[place] = values
-        if len(pieces) < len(plan.floors):
-            frame = _parsed(data, grid, plan, pieces.keys())
+        pieces: dict[int, Piece] = dict(_numbers(frame, plan.numeric))
+        if len(pieces) < len(plan.numeric):
+            frame = _parsed(data, grid, replace(plan, numeric=set(pieces)))
     except ValueError:
         return None
     for place in places:
@@ -87,10 +92,15 @@ def _regular_block(grid: Grid, plan: Plan, block: Block) -> list[Piece] | None:
     return [pieces[place] for place in grid.names]
 
 
-def _parsed(data: bytes, grid: Grid, plan: Plan, numeric: Set[int]) -> Any:
+def _parsed(data: bytes, grid: Grid, plan: Plan) -> Any:
     import pandas
 
-    dialect = grid.dialect
+    dialect, textual = grid.dialect, set(range(grid.width)) - plan.numeric
+    # A converter costs a call for each cell, and `dtype` a Series for every column of the table.
+    if _COLUMNS_TO_A_CONVERTER * len(textual) < grid.width:
+        as_texts: dict[str, Any] = {"converters": dict.fromkeys(textual, str)}
+    else:  # Not "category", which would turn 007 into 7.
+        as_texts = {"dtype": dict.fromkeys(textual, object)}
     read_csv: Any = pandas.read_csv  # Its stubs allow no `na_values` by place.
     return read_csv(
         io.BytesIO(data),
@@ -103,34 +113,66 @@ def _parsed(data: bytes, grid: Grid, plan: Plan, numeric: Set[int]) -> Any:
         skipinitialspace=b" " in data,  # It slows the parser by a quarter.
         skip_blank_lines=False,
         decimal=SIGNS[plan.decimal],
-        # Not "category", which would turn 007 into 7.
-        dtype=dict.fromkeys(set(range(grid.width)).difference(numeric), object),
         keep_default_na=False,
-        na_values=dict.fromkeys(numeric, plan.marks),
+        na_values=dict.fromkeys(plan.numeric, plan.marks),
         low_memory=False,
+        **as_texts,
     )
 
 
-def _numbers(column: np.ndarray[Any, Any], floor: float) -> Floats | None:
-    if column.dtype.kind not in "if":
-        return None
-    values = column.astype(np.float64, copy=False)
-    lowest, highest = values.min(), values.max()
-    if np.isnan(lowest):
-        lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
-    odd = lowest < floor or lowest <= -_EXACT_INTEGERS or highest >= _EXACT_INTEGERS
-    return None if odd else values
+def _numbers(frame: Any, places: Set[int]) -> Iterator[tuple[int, Floats]]:
+    """Those of these columns that came out as numbers, and small enough to be exact."""
+    parsed = [at for at, dtype in enumerate(frame.dtypes) if at in places and dtype.kind in "if"]
+    if len(frame) > len(parsed):
+        lines = [frame[at].to_numpy(np.float64) for at in parsed]
+        sizes = np.array([_largest_size(line) for line in lines])
+    else:  # Taking one column from a frame costs more than copying hundreds of cells.
+        lines = frame.take(parsed, axis=1).to_numpy(np.float64).T
+        sizes = _largest_size(lines)
+    return compress(zip(parsed, lines, strict=True), ~(sizes >= _EXACT_INTEGERS))
+
+
+def _largest_size(lines: Any) -> Any:
+    return np.fmax(np.fmax.reduce(lines, axis=-1), -np.fmin.reduce(lines, axis=-1))
+
+
+def _zero_padded(data: bytes, grid: Grid) -> Set[int]:
+    """The places at which a cell may open like 007."""
+    delimiter = ord(grid.dialect.delimiter)
+    lines = b"\n" + data[:2], data  # The first cell has no sign before it.
+    if not any(_padding(run, delimiter).any() for part in lines for run in byte_runs(part, 2)):
+        return set()
+    signs = np.frombuffer(b"\n" + data.removesuffix(b"\n"), np.uint8)
+    cell_starts = np.flatnonzero((signs == delimiter) | (signs == ord("\n")))
+    row_starts = np.flatnonzero(signs == ord("\n"))
+    if not np.array_equal(cell_starts[:: grid.width], row_starts):  # Separators inside quotes.
+        return set(range(grid.width))
+    cells = cell_starts.searchsorted(np.flatnonzero(_padding(signs, delimiter)), "right") - 1
+    return set(np.flatnonzero(np.bincount(cells % grid.width)).tolist())
+
+
+def _padding(signs: NDArray[np.uint8], delimiter: int) -> Mask:
+    """Which signs can precede a cell, and are followed by a zero and another digit."""
+    before, first, second = signs[:-2], signs[1:-1], signs[2:]
+    opens = (before == delimiter) | (before <= ord("'"))  # Line ends, spaces and quotes.
+    return cast(Mask, opens & (first == ord("0")) & (second - ord("0") < 10))
 
 
 def _has_odd_rows(data: bytes, grid: Grid, pieces: list[Piece], rows: int) -> bool:
     signs = np.frombuffer(data, np.uint8)
-    mark, delimiter = grid.dialect.quote_mark.encode(), grid.dialect.delimiter
+    mark = grid.dialect.quote_mark.encode()
     if mark and mark in data and np.count_nonzero(signs[:-1] == ord("\n")) + 1 != rows:
         return True
-    texts = {place: piece for place, piece in enumerate(pieces) if isinstance(piece, Cells)}
-    if any(text.strip() for place in texts.keys() - grid.names for text in texts[place].texts):
-        return True
-    suspect = np.ones(rows, bool)  # Blank rows and repeats of the header.
+    margins = (piece for place, piece in enumerate(pieces) if place not in grid.names)
+    return (
+        any(isinstance(piece, Cells) and any(map(str.strip, piece.texts)) for piece in margins)
+        or _has_blank_or_header_rows(grid, pieces, rows)
+        or _has_short_rows(signs, grid, pieces, rows)
+    )
+
+
+def _has_blank_or_header_rows(grid: Grid, pieces: list[Piece], rows: int) -> bool:
+    suspect = np.ones(rows, bool)
     for place, piece in enumerate(pieces):
         if isinstance(piece, Cells):
             odd = grid.odd_texts(piece.texts, place)
@@ -138,16 +180,19 @@ def _has_odd_rows(data: bytes, grid: Grid, pieces: list[Piece], rows: int) -> bo
         else:
             suspect &= np.isnan(piece)
         if not suspect.any():
-            break
-    else:
-        return True
-    last = pieces[-1]
+            return False
+    return True
+
+
+def _has_short_rows(signs: NDArray[np.uint8], grid: Grid, pieces: list[Piece], rows: int) -> bool:
+    """An empty last cell may be an absent one. The separators tell."""
+    last, delimiter = pieces[-1], grid.dialect.delimiter
     if not ("" in last.texts if isinstance(last, Cells) else np.isnan(last).any()):
         return False
-    # An empty last cell may be an absent one. The separators tell.
     quoted = sum(
         int(np.dot([text.count(delimiter) for text in piece.texts], piece.counts))
-        for piece in texts.values()
+        for piece in pieces
+        if isinstance(piece, Cells)
     )
     separators = np.count_nonzero(signs == ord(delimiter)) - quoted
     return delimiter == " " or bool(separators != rows * (grid.width - 1))

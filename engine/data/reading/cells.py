@@ -25,6 +25,12 @@ def tidy(text: str) -> str:
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text
 
 
+def tidy_all(texts: Sequence[str]) -> list[str]:
+    whole = "".join(texts)
+    only_padded = whole.isascii() and "\x1b" not in whole and '="' not in whole
+    return list(map(str.strip if only_padded else tidy, texts))
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     texts: list[str]
@@ -44,10 +50,7 @@ class Cells:
         codes = []
         for piece in pieces:
             checkpoint()
-            whole = "".join(piece.texts)
-            ordinary = whole.isascii() and "\x1b" not in whole and '="' not in whole
-            texts = map(str.strip if ordinary else tidy, piece.texts)
-            moved = [places.setdefault(text, len(places)) for text in texts]
+            moved = [places.setdefault(text, len(places)) for text in tidy_all(piece.texts)]
             codes.append(np.array(moved, np.int32)[piece.codes])
         return Cells(list(places), np.concatenate(codes))
 

@@ -1,11 +1,12 @@
 """Decides whether a column holds numbers, dates or text, and reads the first two kinds."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import compress
 
 import numpy as np
 
@@ -13,17 +14,15 @@ from engine.arrays import Floats, Mask
 from engine.data.reading.cells import Cells
 from engine.data.reading.dates import DateReadings, is_date
 from engine.data.reading.marks import find_marks
-from engine.data.reading.numbers import UNITS, Readings, is_number, numbers
+from engine.data.reading.numbers import UNITS, Readings, are_bare_numbers, is_number, number
 from engine.data.table import Column
 from engine.file_options import ColumnKind, DecimalMark, FileOptions
 from engine.finding import Finding, Remedy
-from engine.language import N_, Nn_
+from engine.language import N_
 
 _FEW_VALUES = 10
 _TEXTS_TRIED = 200
-_CELLS_NAMED = 5
 _MEASURED = re.compile(rf"[-+]?[\d.,]+ ?({UNITS})")
-_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|日期")
 _PADDED = re.compile(r"0\d+")
 LONG_INTEGER = re.compile(r"[+-]?\d{16,}")
 
@@ -38,26 +37,33 @@ class Draft:
     wanted: ColumnKind | None = None
 
     @cached_property
+    def is_bare(self) -> bool:
+        """Whether the cells are so clearly numbers that no further test is needed."""
+        return not self.more_marks and are_bare_numbers(self.cells.texts)
+
+    @cached_property
     def marked(self) -> Mask:
         """Which texts would be missing cells among numbers or dates."""
         texts = self.cells.texts
-        marks = {*find_marks(texts), *self.more_marks}
+        marks = {""} if self.is_bare else {*find_marks(texts), *self.more_marks}
         return np.fromiter(map(marks.__contains__, texts), bool, len(texts))
 
     @property
     def marks(self) -> set[str]:
-        return {self.cells.texts[at] for at in np.flatnonzero(self.marked)}
+        return set(compress(self.cells.texts, self.marked.tolist()))
 
     @cached_property
     def numbers(self) -> Readings:
         texts = self.cells.texts
         if self.unit:
             texts = [text.removesuffix(self.unit).rstrip() for text in texts]
-        return Readings(texts)
+        return Readings(texts, self.is_bare)
 
     @cached_property
     def unit(self) -> str:
         """What is typed beside nearly every number, unless those are a few categories."""
+        if self.is_bare:
+            return ""
         units = Counter(found[1] for found in map(_MEASURED.fullmatch, self._tried) if found)
         enough = max(0.8 * len(self._tried), 0 if self.wanted else _FEW_VALUES + 1)
         return next((unit for unit, count in units.items() if count >= enough), "")
@@ -76,18 +82,23 @@ class Draft:
     def kind(self) -> ColumnKind:
         if self.wanted:
             return self.wanted
+        if self.is_bare:
+            return "number"
         tried = self._tried
-        numeric = self.unit or 4 * sum(map(is_number, tried)) >= len(tried) > 0
-        if numeric and self._fills(self._any_numbers):
+        if self._could_be_numbers and self._fills(self._any_numbers):
             return "text" if self._is_padded() or self.loses_digits else "number"
         dated = sum(is_date(text) for text in tried if not text.isdigit())
         if 4 * dated >= len(tried) > 0 and self._fills(self.dates.values[self.dates.fitting[0]]):
             return "date"
         return "text"
 
+    @cached_property
+    def _could_be_numbers(self) -> bool:
+        return bool(self.unit) or 4 * sum(map(is_number, self._tried)) >= len(self._tried) > 0
+
     @property
     def _any_numbers(self) -> Floats:
-        return self.numbers.values[self.numbers.shown or "point"]
+        return self.numbers.values(self.numbers.shown or "point")
 
     def _fills(self, values: Floats) -> bool:
         """Whether the texts that are not values are mere strays, rather than categories."""
@@ -122,8 +133,8 @@ class Draft:
 
     def read(self, values: Floats) -> Column:
         """The column, given each distinct text's value."""
-        values = np.where(self.marked, np.nan, values)
         texts, codes = self.cells.texts, self.cells.codes
+        values = np.where(self.marked, np.nan, values)
         rows = np.flatnonzero((np.isnan(values) & ~self.marked)[codes])
         strays = {
             row: texts[at] for row, at in zip(rows.tolist(), codes[rows].tolist(), strict=True)
@@ -132,7 +143,7 @@ class Draft:
 
     def text_findings(self, options: FileOptions) -> list[Finding]:
         """Why a column that is largely numbers was read as text."""
-        if self.wanted or "numbers" not in vars(self):
+        if self.wanted or not self._could_be_numbers:
             return []
         good = ~np.isnan(self._any_numbers)
         words = np.flatnonzero(~good & ~self.marked)
@@ -157,43 +168,6 @@ def _is_infinity(text: str) -> bool:
 
 def without_marked_numbers(column: Column, marks: Collection[str], decimal: DecimalMark) -> None:
     """Make a mark such as -999 missing however it is spelled: -999.0 too."""
-    for value in numbers(list(marks), decimal):
-        if value == value:
+    for mark in marks:
+        if math.isfinite(value := number(mark, decimal)):
             column.values[column.values == value] = np.nan
-
-
-def stray_findings(column: Column, types: Mapping[str, ColumnKind]) -> list[Finding]:
-    if not column.strays:
-        return []
-    if column.kind == "date":
-        template = Nn_(
-            "{name} holds {texts} in row {rows}. It is not a date, and counts as missing.",
-            "{name} has {count:,} cells that are not dates and count as missing, starting with "
-            "{texts} in rows {rows}.",
-        )
-    else:
-        template = Nn_(
-            "{name} holds {texts} in row {rows}. It is not a usable number, and counts as missing.",
-            "{name} has {count:,} cells that are not usable numbers and count as missing, starting "
-            "with {texts} in rows {rows}.",
-        )
-    first = dict(islice(column.strays.items(), _CELLS_NAMED))
-    arguments = {
-        "name": [column.name],
-        "count": len(column.strays),
-        "texts": list(dict.fromkeys(first.values())),
-        "rows": [row + 1 for row in first],
-    }
-    remedy = Remedy(N_("Read the column as text"), {"types": {**types, column.name: "text"}})
-    return [Finding("stray-cells", template, arguments, remedy, column=column.name)]
-
-
-def serial_findings(column: Column, types: Mapping[str, ColumnKind]) -> list[Finding]:
-    """For numbers under a name such as "date" that would be days in a spreadsheet's count."""
-    if not _DATE_NAME.search(column.name):
-        return []
-    if not 15_000 < np.fmin.reduce(column.values) <= np.fmax.reduce(column.values) < 60_000:
-        return []
-    template = N_("{name} was read as numbers, but they may be a spreadsheet's codes for dates.")
-    remedy = Remedy(N_("Read it as dates"), {"types": {**types, column.name: "date"}})
-    return [Finding("date-codes", template, {"name": [column.name]}, remedy, column=column.name)]

@@ -44,7 +44,7 @@ class Decimals:
         return text if text and any(sign in text for sign in self.doubted) else None
 
     def read(self, draft: Draft) -> tuple[Column, list[Finding]]:
-        column = draft.read(draft.numbers.values[draft.numbers.shown or self.mark])
+        column = draft.read(draft.numbers.values(draft.numbers.shown or self.mark))
         findings = []
         if text := self.in_doubt(draft):
             other: DecimalMark = "comma" if self.mark == "point" else "point"

@@ -40,11 +40,11 @@ class _Numbers:
             if piece is not draft.cells:
                 draft = replace(draft, cells=Cells.joined([piece]))
                 self.still_plain = bool(draft.marked.all()) or _is_plain(draft, self.decimals)
-            part = draft.read(draft.numbers.values[self.decimals.mark])
+            part = draft.read(draft.numbers.values(self.decimals.mark))
             self.strays |= {self.rows + row: text for row, text in part.strays.items()}
             self.marks |= draft.marks
             piece = part.values
-        elif not self.marks and np.isnan(piece.min()):
+        elif not self.marks and np.isnan(piece).any():
             self.marks.add("")
         self.values[self.rows : self.rows + len(piece)] = piece
         self.rows += len(piece)
@@ -69,8 +69,8 @@ def gather(
         if bulk.is_worthwhile(grid) and _is_plain(sample, decimals)
     }
     marks = {mark for sample in plain.values() for mark in sample.marks}
-    floors = {place: _floor(sample) for place, sample in plain.items()}
-    plan = Plan(floors, decimals.mark, sorted(marks | {""}))
+    whole = {place for place, sample in plain.items() if _could_be_codes(sample)}
+    plan = Plan(set(plain), whole, decimals.mark, sorted(marks | {""}))
     gathered: dict[int, Column | Draft] = {}
     waiting = dict(zip(grid.names, samples, strict=True))
     while waiting:  # A second time only for columns that turned out not to be plain.
@@ -89,7 +89,7 @@ def gather(
                 marks |= column.marks
                 del waiting[place]
         plain = {}
-        plan = replace(plan, floors={at: floors[at] for at in floors.keys() - waiting.keys()})
+        plan = replace(plan, numeric=plan.numeric - waiting.keys())
     return [gathered[place] for place in grid.names], marks
 
 
@@ -109,15 +109,15 @@ def _collect(
 def _is_plain(sample: Draft, decimals: Decimals) -> bool:
     if sample.kind != "number" or decimals.in_doubt(sample):
         return False
-    values = sample.numbers.values[sample.numbers.shown or decimals.mark]
+    if sample.is_bare and decimals.mark == "point":
+        return True
+    values = sample.numbers.values(sample.numbers.shown or decimals.mark)
     texts = (sample.cells.texts[at] for at in np.flatnonzero(~np.isnan(values)))
     plain = PLAIN[decimals.mark].fullmatch
     return all(plain(text) and not LONG_INTEGER.fullmatch(text) for text in texts)
 
 
-def _floor(sample: Draft) -> float:
-    texts = [
-        text for text, marked in zip(sample.cells.texts, sample.marked, strict=True) if not marked
-    ]
-    digits = min(map(len, texts), default=0) if all(map(str.isdigit, texts)) else 0
-    return 10.0 ** (digits - 1) if 1 < digits < 20 and not sample.wanted else -np.inf
+def _could_be_codes(sample: Draft) -> bool:
+    """Whether leading zeros further down could yet make the column text."""
+    values = sample.numbers.values(sample.numbers.shown or "point")
+    return not sample.wanted and not (values % 1 > 0).any()

@@ -28,23 +28,43 @@ def judge_header(rows: Sequence[Row], profile: Profile, like: Expected) -> Verdi
     if len(row) == profile.width - 1 and all(kind_of(text) == "text" for text in row):
         return Verdict(True)
     copies = rows.count(rows[0])  # Files that were joined repeat their header.
-    known = profile.known_labels(row, copies if 4 * copies < len(rows) else 1)
+    if 4 * copies >= len(rows):
+        copies = 1
     if not profile.kinds:
-        categories = sum(map(profile.is_category, range(profile.width)))
-        is_header = 2 * known <= categories
-        # An unknown label proves little where the data has rare ones too.
-        rare = 2 * sum(map(profile.odd_labels, rows[1:])) >= categories
-        return Verdict(is_header, is_header and (known > 0 or (rare and categories < 3)))
+        return _judge_among_texts(row, rows[1:], profile, copies)
+    known = profile.known_labels(row, copies)
     values, words = profile.values_and_words(row)
     if not values and not words:
         is_header = not known and any(row) and not any(map(is_mark, filter(None, row)))
         return Verdict(is_header, doubtful=is_header)
     if words > values:
-        categories = sum(map(profile.is_category, range(profile.width)))
-        one_stray = words == copies == 1 and 2 * known > max(categories, 2)
+        alone = rows.count(rows[0]) == 1
+        one_stray = words == 1 and alone and 2 * known > max(profile.category_count, 2)
         return Verdict(not one_stray, doubtful=one_stray)
     numbered = _has_numbers_for_names(row, profile, words)
     return Verdict(numbered, doubtful=numbered)
+
+
+def _judge_among_texts(row: Row, below: Sequence[Row], profile: Profile, copies: int) -> Verdict:
+    """With no numbers to stand out from, a header is a row of texts that do not come again."""
+    repeated = [
+        text
+        for text, seen in zip(row, profile.columns, strict=False)
+        if text and seen[text] > copies
+    ]
+    categories = profile.category_count
+    if 2 * len(repeated) > categories:
+        return Verdict(False)
+    # A name such as y may well be a label too. A whole word seldom is.
+    if 2 * len(repeated) == categories and not all(map(_is_letter, repeated)):
+        return Verdict(False, doubtful=True)
+    # An unknown label proves little where the data has rare ones too.
+    rare = 2 * sum(map(profile.odd_labels, below)) >= categories
+    return Verdict(True, doubtful=bool(repeated) or (rare and categories < 3))
+
+
+def _is_letter(text: str) -> bool:
+    return len(text) == 1 and text.isalpha()
 
 
 def _has_known_levels(row: Row, like: Expected) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from engine.data.reading.cells import tidy
+from engine.data.reading.cells import tidy_all
 from engine.data.reading.dialect import (
     Dialect,
     Record,
@@ -66,10 +66,7 @@ def check_size(rows: int, columns: int, shown: float | None = None) -> None:
 
 
 def _lay_out(text: Text, options: FileOptions, like: Expected) -> Grid:
-    known = replace(options, separator="comma", quote="double") if text.separator else options
-    dialect = guess_dialect(text.data, known, like)
-    if text.separator:
-        dialect = Dialect(text.separator)
+    dialect = Dialect(text.separator) if text.separator else guess_dialect(text.data, options, like)
     data = dialect.prepared(text.data)
     if text.share < 1:
         data = data[: _last_whole_row(data, dialect)]
@@ -89,14 +86,12 @@ def _lay_out(text: Text, options: FileOptions, like: Expected) -> Grid:
     header = rows[top.first] if top.has_header else None
     touching = above[-1].cells if above and above[-1].end == head[top.first].start else None
     width, names = name_columns(header, touching, [record.cells for record in body], like)
-    lines = sum(int(np.count_nonzero(part == ord("\n"))) for part in byte_runs(data))
-    most_rows = lines + 2 - line_number(data, body[0].start)
+    most_rows = _count_line_ends(data) + 2 - line_number(data, body[0].start)
     check_size(most_rows - data.endswith(b"\n"), len(names))
 
     blocks = cut_blocks(data, dialect, body[0].start, body[-1].end, width)
     footer, end = _find_footer(data, dialect, blocks, width, options.skip_footer, text.share == 1)
-    blocks = [Block(block.start, min(block.end, end)) for block in blocks if block.start < end]
-    if not blocks:
+    if not (blocks := _ending_at(blocks, end)):
         raise no_rows(text.name, "skip_footer")
     read_as = replace(
         options,
@@ -122,6 +117,17 @@ def _lay_out(text: Text, options: FileOptions, like: Expected) -> Grid:
     )
 
 
+def _count_line_ends(data: bytes) -> int:
+    return sum(int(np.count_nonzero(run == ord("\n"))) for run in byte_runs(data))
+
+
+def _ending_at(blocks: list[Block], end: int) -> list[Block]:
+    kept = [Block(block.start, min(block.end, end)) for block in blocks if block.start < end]
+    if len(kept) > 2:  # The last was small only for finding the footer.
+        kept[-2:] = [Block(kept[-2].start, end)]
+    return kept
+
+
 def _sample(records: Iterable[Record], limited: bool = True) -> list[Record]:
     """The first rows that are not blank, tidied."""
     sample: list[Record] = []
@@ -131,7 +137,7 @@ def _sample(records: Iterable[Record], limited: bool = True) -> list[Record]:
             continue
         if len(record.cells) > 2 * MOST_COLUMNS:
             check_size(0, len(record.cells))
-        sample.append(record._replace(cells=list(map(tidy, record.cells))))
+        sample.append(record._replace(cells=tidy_all(record.cells)))
         cells += len(record.cells)
         enough = len(sample) >= (_SAMPLE_ROWS.start if cells > _SAMPLE_CELLS else _SAMPLE_ROWS.stop)
         if limited and enough:

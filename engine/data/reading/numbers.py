@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 
@@ -43,6 +44,19 @@ PLAIN = {
 }
 
 
+_BARE = r"(?:[+-]?+(?:0|[1-9]\d{0,14}+)(?:\.\d++)?+(?:[eE][+-]?\d\d?+)?+)?+"
+_ALL_BARE = re.compile(rf"{_BARE}(?:\0{_BARE})*+", re.ASCII)
+_POINT_THAT_CANNOT_GROUP = re.compile(r"\.(?!\d{3}(?!\d))|(?<!\d)0\.|\d{4}\.")
+
+
+def are_bare_numbers(texts: Sequence[str]) -> bool:
+    """Whether all are empty or written as a program would, which spares judging them one by one.
+
+    Such numbers are finite, have no leading zeros, and are exact if whole.
+    """
+    return any(texts) and bool(_ALL_BARE.fullmatch("\0".join(texts)))  # No cell holds a NUL.
+
+
 def number(text: str, mark: DecimalMark) -> float:
     """The text's value, or NaN. It may be infinite."""
     if PLAIN[mark].fullmatch(text):
@@ -71,7 +85,7 @@ def any_number(text: str) -> float:
 
 
 def is_number(text: str) -> bool:
-    return not math.isnan(any_number(text))
+    return bool(PLAIN["point"].fullmatch(text)) or not math.isnan(any_number(text))
 
 
 def numbers(texts: Sequence[str], mark: DecimalMark) -> Floats:
@@ -94,21 +108,38 @@ def _batch(texts: Sequence[str], mark: DecimalMark) -> list[float]:
 class Readings:
     """A column's distinct texts read with either decimal mark, and which mark they bear out."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        point = numbers(texts, "point")
-        comma = point.copy()
-        if any("," in text for text in texts):
-            marked = [at for at, text in enumerate(texts) if "," in text or "." in text]
-        else:  # One number such as 2.5 settles it, and spares reading them all twice.
-            marked = [at for at, text in enumerate(texts) if "." in text]
-            few = [at for at in marked[:9] if point[at] == point[at]]
-            if 2 * np.isnan(numbers([texts[at] for at in few], "comma")).sum() > len(few):
-                comma[marked] = np.nan
-                marked = []
-        comma[marked] = numbers([texts[at] for at in marked], "comma")
-        self.values: dict[DecimalMark, Floats] = {"point": point, "comma": comma}
-        lead = int(np.isnan(comma).sum() - np.isnan(point).sum())
-        self.shown: DecimalMark | None = "point" if lead > 0 else "comma" if lead < 0 else None
-        two_ways = np.flatnonzero((point < comma) | (point > comma))
-        self.doubtful = texts[two_ways[0]] if len(two_ways) and not self.shown else None
+    def __init__(self, texts: Sequence[str], bare: bool = False) -> None:
+        self._texts = texts
+        self._with_point = numbers(texts, "point")
+        self.shown: DecimalMark | None = None
+        self.doubtful: str | None = None
         """An example such as 1,234, where nothing in the column settles it."""
+        if bare and any(map(_POINT_THAT_CANNOT_GROUP.search, texts)):
+            self.shown = "point"
+        elif not bare or "." in "".join(texts):
+            self._weigh_marks()
+
+    def values(self, mark: DecimalMark) -> Floats:
+        return self._with_point if mark == "point" else self._with_comma
+
+    def _weigh_marks(self) -> None:
+        point, comma = self._with_point, self._with_comma
+        if lead := int(np.isnan(comma).sum() - np.isnan(point).sum()):
+            self.shown = "point" if lead > 0 else "comma"
+        elif len(two_ways := np.flatnonzero((point < comma) | (point > comma))):
+            self.doubtful = self._texts[two_ways[0]]
+
+    @cached_property
+    def _with_comma(self) -> Floats:
+        texts, values = self._texts, self._with_point.copy()
+        differing = [at for at, text in enumerate(texts) if "," in text or "." in text]
+        if "," not in "".join(texts) and self._open_with_decimal_points(differing):
+            values[differing] = np.nan
+        else:
+            values[differing] = numbers([texts[at] for at in differing], "comma")
+        return values
+
+    def _open_with_decimal_points(self, dotted: list[int]) -> bool:
+        """A few numbers such as 2.5 settle it, and spare reading them all twice."""
+        few = [self._texts[at] for at in dotted[:9] if not math.isnan(self._with_point[at])]
+        return bool(2 * np.isnan(numbers(few, "comma")).sum() > len(few))

@@ -9,12 +9,13 @@ from statistics import median_low
 from engine.data.reading.dates import is_date
 from engine.data.reading.dialect import COMMENT
 from engine.data.reading.marks import is_mark
-from engine.data.reading.numbers import any_number, is_number
+from engine.data.reading.numbers import any_number, are_bare_numbers, is_number
 from engine.file_options import ColumnKind
 
 Row = Sequence[str]
 _RULE = re.compile(r"\s*+(?:[-=+:|─ ]*(?:---|===|───|:-|-:)[-=+:|─ ]*)?")
 _CELLS_TRIED = 12
+_FEW_LEVELS = 12
 
 
 def is_blank(row: Row) -> bool:
@@ -23,7 +24,7 @@ def is_blank(row: Row) -> bool:
 
 
 def filled(row: Row) -> int:
-    return sum(map(bool, row))
+    return len(row) - row.count("")
 
 
 def is_comment(row: Row) -> bool:
@@ -42,6 +43,15 @@ def usual_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width))
 
 
+def _usual_kind(column: Sequence[str]) -> ColumnKind:
+    if are_bare_numbers(column):
+        return "number"
+    present = [text for text in column if not is_mark(text)]
+    tried = list(map(kind_of, present[:: 1 + len(present) // _CELLS_TRIED]))
+    valued: tuple[ColumnKind, ...] = ("number", "date")
+    return next((kind for kind in valued if 2 * tried.count(kind) >= len(tried) > 0), "text")
+
+
 class Profile:
     def __init__(self, rows: Sequence[Row]) -> None:
         self.width = usual_width(rows)
@@ -49,6 +59,7 @@ class Profile:
         # Clear of whatever stands above the data.
         self._lower = self._rows[(len(self._rows) + 2) // 3 :] or self._rows
         self.usually_filled = median_low(map(filled, self._lower))
+        self._tallies: dict[tuple[str, ...], tuple[int, int]] = {}
 
     @cached_property
     def columns(self) -> list[Counter[str]]:
@@ -57,29 +68,52 @@ class Profile:
     @cached_property
     def kinds(self) -> dict[int, ColumnKind]:
         """The columns of numbers or dates."""
-        kinds: dict[int, ColumnKind] = {}
-        for place, column in enumerate(zip(*self._lower, strict=True)):
-            present = [text for text in column if not is_mark(text)]
-            tried = list(map(kind_of, present[:: 1 + len(present) // _CELLS_TRIED]))
-            for kind in ("date", "number"):
-                if 2 * tried.count(kind) >= len(tried) > 0:
-                    kinds[place] = kind
-        return kinds
+        kinds = enumerate(map(_usual_kind, zip(*self._lower, strict=True)))
+        return {
+            place: kind for place, kind in kinds if kind != "text" and not self._has_levels(place)
+        }
+
+    def _has_levels(self, place: int) -> bool:
+        """Whether a word recurs among a few numbers, as in 1, 2 and 3+, and is no column name."""
+        seen = self.columns[place]
+        return len(seen) <= _FEW_LEVELS and any(
+            count > 1
+            and not is_mark(text)
+            and kind_of(text) == "text"
+            and self._recurs(place, text)
+            for text, count in seen.items()
+        )
+
+    def _recurs(self, place: int, text: str) -> bool:
+        """Whether the text's rows are more than copies of a header, whose names are its own."""
+        row, *others = (row for row in self._rows if row[place] == text)
+        if any(other != row for other in others):
+            return True
+        shared = [
+            seen[cell] > 1 + len(others) for cell, seen in zip(row, self.columns, strict=True)
+        ]
+        return 2 * sum(shared) >= self.width
 
     def values_and_words(self, row: Row) -> tuple[int, int]:
         """Of the row's cells in number and date columns, how many belong there and how many not."""
-        belong = [
-            kind_of(row[place]) == kind
-            for place, kind in self.kinds.items()
-            if place < len(row) and not is_mark(row[place])
-        ]
-        return sum(belong), len(belong) - sum(belong)
+        if (key := tuple(row)) not in self._tallies:
+            belong = [
+                kind_of(row[place]) == kind
+                for place, kind in self.kinds.items()
+                if place < len(row) and not is_mark(row[place])
+            ]
+            self._tallies[key] = sum(belong), len(belong) - sum(belong)
+        return self._tallies[key]
 
     def is_category(self, place: int) -> bool:
         """Whether the column holds texts that come again and again."""
         seen = self.columns[place] if place < self.width else Counter()
         repeats = sum(count for text, count in seen.items() if text and count > 1)
         return place not in self.kinds and 2 * repeats >= seen.total() - seen[""] > 0
+
+    @cached_property
+    def category_count(self) -> int:
+        return sum(map(self.is_category, range(self.width)))
 
     def known_labels(self, row: Row, copies: int = 1) -> int:
         """How many of the row's texts come again in their column, outside its own copies."""

@@ -7,13 +7,9 @@ from pathlib import Path
 from msgspec import structs
 
 from engine.data.reading.bulk import read_texts
-from engine.data.reading.cells import Cells, tidy
-from engine.data.reading.columns import (
-    Draft,
-    serial_findings,
-    stray_findings,
-    without_marked_numbers,
-)
+from engine.data.reading.cells import Cells, tidy, tidy_all
+from engine.data.reading.column_findings import serial_findings, stray_findings
+from engine.data.reading.columns import Draft, without_marked_numbers
 from engine.data.reading.conventions import Dates, Decimals
 from engine.data.reading.expected import Expected, by_column
 from engine.data.reading.gathering import gather
@@ -97,15 +93,8 @@ def _merged(marks: Sequence[str], more: Sequence[str]) -> tuple[str, ...]:
 def _typed(grid: Grid, options: FileOptions, like: Expected) -> Table:
     names = list(grid.names.values())
     kinds = _wanted_kinds(names, options, like)
-    samples = [
-        Draft(name, Cells.joined([Cells.of(texts)]), options.missing_marks, kinds.get(name))
-        for name, texts in zip(names, grid.columns(grid.blocks[0]), strict=True)
-    ]
-    decimals = Decimals.of(samples, grid.read_as, like.read_as)
-    gathered, marks = gather(grid, samples, decimals)
+    gathered, marks, decimals = _gathered(grid, kinds, options, like)
     drafts = [each for each in gathered if isinstance(each, Draft)]
-    if decimals.doubted and len(drafts) == len(gathered):
-        decimals = Decimals.of(drafts, grid.read_as, like.read_as)
     read_as = structs.replace(grid.read_as, decimal=decimals.mark)
     dates = Dates.of(drafts, read_as, like.read_as)
     marks.update(*(draft.marks for draft in drafts if draft.kind != "text"))
@@ -142,6 +131,22 @@ def _typed(grid: Grid, options: FileOptions, like: Expected) -> Table:
         read_as, date_order=date_order, missing_marks=(*options.missing_marks, *doubtful)
     )
     return Table(tuple(columns), grid.name, read_as, tuple(findings))
+
+
+def _gathered(
+    grid: Grid, kinds: dict[str, ColumnKind], options: FileOptions, like: Expected
+) -> tuple[list[Column | Draft], set[str], Decimals]:
+    """What `gather` gives, and the decimal mark as far as the whole file settles it."""
+    samples = [
+        Draft(name, Cells.of(tidy_all(texts)), options.missing_marks, kinds.get(name))
+        for name, texts in zip(grid.names.values(), grid.columns(grid.blocks[0]), strict=True)
+    ]
+    decimals = Decimals.of(samples, grid.read_as, like.read_as)
+    gathered, marks = gather(grid, samples, decimals)
+    drafts = [each for each in gathered if isinstance(each, Draft)]
+    if decimals.doubted and len(drafts) == len(gathered):
+        decimals = Decimals.of(drafts, grid.read_as, like.read_as)
+    return gathered, marks, decimals
 
 
 def _wanted_kinds(names: list[str], options: FileOptions, like: Expected) -> dict[str, ColumnKind]:

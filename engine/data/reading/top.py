@@ -81,12 +81,11 @@ class _Search:
                 data -= 1
             return data
         most = max(map(self._merit, above))
-        *earlier, last = (at for at in above if self._merit(at) == most)
+        best = [at for at in above if self._merit(at) == most]
         if not self.profile.kinds:  # Rows of rare labels look like headers too.
-            return max(
-                [at for at in (*earlier, last) if self.after_blank[at]] or [*earlier, last][:1]
-            )
-        paired = earlier[-1:] == [last - 1] and not self.after_blank[last]
+            return max((at for at in best if self.after_blank[at]), default=best[0])
+        last = best[-1]
+        paired = last - 1 in best and not self.after_blank[last]
         alone = paired and (last == 1 or self.after_blank[last - 1] or self._is_title(last - 2))
         return last - 1 if alone and self._is_described_below(last - 1) else last
 
@@ -97,13 +96,19 @@ class _Search:
         )
         # Details such as "Rows,150" can pass for data, until a header follows them.
         for at in range(data + 1, min(_MOST_ROWS_ABOVE, count - 1)):
-            row, above = self.rows[at], self.rows[:at]
-            if self._is_full(at) and row not in above and _is_units(row, self.profile):
-                fuller = filled(row) > max(map(filled, above), default=0)
-                labelled = all(self.profile.values_and_words(each)[1] for each in above)
-                if fuller or (self.profile.width == 2 and (labelled or self.after_blank[at])):
-                    data = at + 1
+            if self._follows_details(at) and _is_units(self.rows[at], self.profile):
+                data = at + 1
         return data
+
+    def _follows_details(self, at: int) -> bool:
+        row, above = self.rows[at], self.rows[:at]
+        if not self._is_full(at) or row in above:
+            return False
+        if all(filled(row) > filled(each) for each in above):
+            return True
+        return self.profile.width == 2 and (
+            self.after_blank[at] or all(self.profile.values_and_words(each)[1] for each in above)
+        )
 
     def _first_known_labels(self) -> int:
         places = range(min(_MOST_ROWS_ABOVE, len(self.rows)))

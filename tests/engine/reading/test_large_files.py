@@ -45,6 +45,22 @@ def test_a_late_surprise_reads_as_in_a_small_file(read, request, late, place):
         assert [text for chunk in chunks for text in chunk[at]] == list(column)
 
 
+@pytest.mark.parametrize("row", ["{},1.05,a", "1.05,{},a", '1.05,"{}","a, b"', "1.05, {},a"])
+@pytest.mark.parametrize("early", ["5", "12"])
+def test_late_leading_zeros_make_codes(read, as_if_large, row, early):
+    codes = [early, "130"] * 40 + ["012"] * 10 + [early] * 30
+    cells = read("x,y,t\n" + "".join(row.format(code) + "\n" for code in codes)).cells
+    assert cells["x" if row.startswith("{}") else "y"] == codes
+
+
+def test_a_wide_table_keeps_its_one_column_of_codes(read, as_if_large):
+    names = [f"x{place}" for place in range(60)]
+    rows = [",".join([*[f"{n}.5"] * 60, f"{n:03}"]) for n in range(40)]
+    cells = read("\n".join([",".join([*names, "id"]), *rows])).cells
+    assert cells["x59"] == [n + 0.5 for n in range(40)]
+    assert cells["id"] == [f"{n:03}" for n in range(40)]
+
+
 def test_numbers_that_turn_into_words_become_categories(read, as_if_large):
     result = read("n,t\n" + "1,2\n" * 50 + "1,3+\n" * 50)
     assert result.cells["t"] == ["2"] * 50 + ["3+"] * 50

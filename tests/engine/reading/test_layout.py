@@ -166,6 +166,21 @@ def test_headers(read, text, names, rows):
     assert (table.names, table.row_count) == (names, rows)
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "low,5more high,5more low,3 high,4 low,2 high,3 low,4 high,2",
+        "low,5more low,2 high,3 low,5more high,2 low,4 high,3 high,4",
+        "?,setosa ?,setosa n,setosa y,virginica ?,setosa n,virginica y,setosa ?,virginica",
+        "Jo,big Ed,big Flo,big Di,small Ed,big Flo,big Di,big Ed,small",
+    ],
+)
+@pytest.mark.parametrize("header", ["", "first,second\n"])
+def test_a_table_of_labels_keeps_every_row(read, header, rows):
+    table = read(header + rows.replace(" ", "\n")).table
+    assert (table.row_count, table.read_as.header) == (8, "yes" if header else "no")
+
+
 def test_a_header_in_doubt_is_said_and_can_be_overridden(read):
     text = "name,town\nAnn,Oslo\nBo,Rome\n"
     (finding,) = read(text).table.findings
