@@ -1,4 +1,4 @@
-"""Writing a file so that a failure leaves the previous one whole."""
+"""Access to files: a failure becomes a refusal, and leaves the previous file whole."""
 
 import os
 import shutil
@@ -10,6 +10,16 @@ from typing import BinaryIO
 
 from engine.finding import Refusal
 from engine.language import N_
+
+
+@contextmanager
+def refusing_unreadable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(
+            N_("Could not read {file}: {reason}."), file=[str(path)], reason=error.strerror
+        ) from error
 
 
 @contextmanager

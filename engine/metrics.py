@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from msgspec import UNSET, UnsetType
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Integers
 from engine.fit import Scored
 from engine.learners.losses import LogLoss
 
@@ -40,37 +40,35 @@ class Metrics(Rates, frozen=True, kw_only=True):
 def measure(scored: Scored, majority: int, rankings: bool = True) -> Metrics:
     """Without `rankings`, leave out the figures that must look at every row again."""
     confusion, classes = scored.confusion, scored.model.classes
-    rows = int(confusion.sum())
-    counts = zip(
-        confusion.diagonal().tolist(),
-        confusion.sum(axis=1).tolist(),
-        confusion.sum(axis=0).tolist(),
-        strict=True,
-    )
-    areas = [
-        area_under_roc(scored, place) if rankings and (place or len(classes) > 2) else UNSET
-        for place in range(len(classes))
-    ]
-    by_class = {
-        label: Rates(
-            precision=_ratio(hits, called),
-            recall=_ratio(hits, actual),
-            specificity=_ratio(rows - actual - called + hits, rows - actual),
-            f1=_ratio(2 * hits, actual + called),
-            auc=areas[place if len(classes) > 2 else 1],
-        )
-        for place, (label, (hits, actual, called)) in enumerate(zip(classes, counts, strict=True))
-    }
+    rows, places = int(confusion.sum()), range(len(classes))
+    if not rankings:
+        areas: list[Figure] = [UNSET for _place in places]
+    elif len(classes) == 2:  # Either class ranks the rows alike.
+        areas = [area_under_roc(scored, 1)] * 2
+    else:
+        areas = [area_under_roc(scored, place) for place in places]
+    rates = [_rates(confusion, place, areas[place]) for place in places]
+    overall = msgspec.structs.asdict(rates[1]) if len(classes) == 2 else _averaged(rates)
     return Metrics(
         rows=rows,
         accuracy=scored.accuracy,
         baseline=int(confusion[majority].sum()) / rows,
         confusion=confusion.tolist(),
         log_loss=log_loss(scored) if rankings and scored.model.scorer.probabilistic else UNSET,
-        by_class=by_class,
-        **msgspec.structs.asdict(by_class[classes[1]])
-        if len(classes) == 2
-        else _averaged(list(by_class.values())),
+        by_class=dict(zip(classes, rates, strict=True)),
+        **overall,
+    )
+
+
+def _rates(confusion: Integers, place: int, auc: Figure) -> Rates:
+    rows, hits = int(confusion.sum()), int(confusion[place, place])
+    actual, called = int(confusion[place].sum()), int(confusion[:, place].sum())
+    return Rates(
+        precision=_ratio(hits, called),
+        recall=_ratio(hits, actual),
+        specificity=_ratio(rows - actual - called + hits, rows - actual),
+        f1=_ratio(2 * hits, actual + called),
+        auc=auc,
     )
 
 

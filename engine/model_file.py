@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from msgspec import UNSET, UnsetType
 
-from engine.data.encoder import CategoryInput, Encoder, NumberInput
+from engine.data.encoder import CategoryInput, Encoder, Input, NumberInput, Term
 from engine.data.reading import Expected
 from engine.diagnostics import findings
 from engine.file_options import FileOptions
@@ -25,9 +25,10 @@ from engine.learners.naive_bayes import NaiveBayesScorer
 from engine.metrics import Metrics, measure
 from engine.model import Model
 from engine.recipe import DEFAULTS, Recipe
-from engine.stored import decode_array, encode_array, read_document
+from engine.stored import decode_document, encode_array, read_json
 
 FORMAT, VERSION = "boundarylab-model", 1
+_MOST_FACTORS = 30
 
 
 class Training(msgspec.Struct, frozen=True, kw_only=True):
@@ -47,6 +48,10 @@ class Measured(msgspec.Struct, frozen=True):
 
 class ReadAs(FileOptions, frozen=True, kw_only=True, omit_defaults=True):
     """How the training file was read."""
+
+    @staticmethod
+    def of(options: FileOptions) -> "ReadAs":
+        return ReadAs(**msgspec.structs.asdict(options))
 
 
 class Note(msgspec.Struct, frozen=True):
@@ -109,17 +114,7 @@ class ModelFile(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def describe(fit: Fit) -> ModelFile:
-    run, model, selection = fit.run, fit.model, fit.run.selection
-    readable: dict[str, Any] = {}
-    with np.errstate(all="ignore"):
-        if (parameters := model.theta()) and np.isfinite(parameters[1]).all():
-            readable["terms"], theta = parameters[0], parameters[1].tolist()
-            if len(model.classes) == 2:
-                readable["theta"] = theta[0]
-            else:
-                readable["theta_by_score"] = dict(zip(model.line_names(), theta, strict=True))
-            if fit.outcome == "converged" and not run.recipe.firth and (inference := infer(fit)):
-                readable["standard_errors"] = [estimate.error for estimate in inference.estimates]
+    run, model = fit.run, fit.model
     sizes = run.problem.class_sizes
     majority = int(sizes.argmax())
     assert isinstance(model.scorer, LinearScorer | GaussianScorer | NaiveBayesScorer)
@@ -128,7 +123,7 @@ def describe(fit: Fit) -> ModelFile:
         version=1,
         target=model.target,
         classes=model.classes,
-        **readable,
+        **_readable_parameters(fit),
         training=Training(
             file=run.table.name,
             rows=int(sizes.sum()),
@@ -142,36 +137,63 @@ def describe(fit: Fit) -> ModelFile:
             measure(fit.train, majority), measure(fit.test, majority) if fit.test else UNSET
         ),
         findings=[Note(finding.kind, finding.message) for finding in findings(fit)],
-        # The guesses are written out, so that the recipe means the same on another table.
-        recipe=fit.recipe.changed(
-            target=model.target,
-            features=[column.name for column in selection.features],
-            positive=model.classes[1] if len(model.classes) == 2 else None,
-            missing=("fill" if selection.fills else "drop")
-            if len(selection.incomplete)
-            else run.recipe.missing,
-        ),
-        read_as=ReadAs(**msgspec.structs.asdict(run.table.read_as)),
+        recipe=_with_guesses(fit),
+        read_as=ReadAs.of(run.table.read_as),
         threshold=model.threshold,
         preprocessing=model.encoder,
         scorer=model.scorer,
     )
 
 
-def as_json(document: object) -> bytes:
-    return (
-        msgspec.json.format(msgspec.json.encode(document, enc_hook=encode_array), indent=2) + b"\n"
+def _readable_parameters(fit: Fit) -> dict[str, Any]:
+    """The keys that are there for people. Scoring needs none of them."""
+    model = fit.model
+    with np.errstate(all="ignore"):
+        parameters = model.theta()
+        if not parameters or not np.isfinite(parameters[1]).all():
+            return {}
+        terms, theta = parameters[0], parameters[1].tolist()
+        if len(model.classes) > 2:
+            by_score = dict(zip(model.line_names(), theta, strict=True))
+            return {"terms": terms, "theta_by_score": by_score}
+        readable = {"terms": terms, "theta": theta[0]}
+        if fit.outcome == "converged" and not fit.run.recipe.firth and (inference := infer(fit)):
+            readable["standard_errors"] = [estimate.error for estimate in inference.estimates]
+        return readable
+
+
+def _with_guesses(fit: Fit) -> Recipe:
+    """The guesses are written out, so that the recipe means the same on another table."""
+    model, selection = fit.model, fit.run.selection
+    recipe = fit.recipe.changed(
+        target=model.target,
+        features=[column.name for column in selection.features],
+        positive=model.classes[1] if len(model.classes) == 2 else None,
     )
+    if len(selection.incomplete):
+        return recipe.changed(missing="fill" if selection.fills else "drop")
+    return recipe
+
+
+def as_json(document: object) -> bytes:
+    compact = msgspec.json.encode(document, enc_hook=encode_array)
+    return msgspec.json.format(compact, indent=2) + b"\n"
 
 
 def save_model(document: ModelFile, path: Path) -> None:
     write_file(path, as_json(document))
 
 
+def checked_recipe(stored: Recipe) -> Recipe:
+    """Decoding checks a setting's type, but not its bounds."""
+    recipe = DEFAULTS.changed(**stored.differences(DEFAULTS))
+    model_kind(recipe)
+    return recipe
+
+
 def load_model(path: Path) -> ModelFile:
-    document = read_document(path, None, FORMAT, VERSION, ModelFile, decode_array)
-    DEFAULTS.changed(**document.recipe.differences(DEFAULTS))
-    model_kind(document.recipe)
+    document = decode_document(read_json(path), path.name, FORMAT, VERSION, ModelFile)
+    checked_recipe(document.recipe)
     if fault := _fault(document):
         raise Refusal(
             N_(
@@ -187,39 +209,43 @@ def load_model(path: Path) -> ModelFile:
 def _fault(document: ModelFile) -> str | None:
     """The key that makes no sense, if one does not."""
     classes, encoder = document.classes, document.preprocessing
-    if len(set(classes)) < max(2, len(classes)) or len(document.training.class_rows) != len(
-        classes
-    ):
+    if not 2 <= len(set(classes)) == len(classes) == len(document.training.class_rows):
         return "classes"
     if not 0 <= document.threshold <= 1:
         return "threshold"
-    inputs = {each.column: each for each in encoder.inputs}
-    numbers = {name: each for name, each in inputs.items() if isinstance(each, NumberInput)}
-    levels = {
-        name: set(each.levels) for name, each in inputs.items() if isinstance(each, CategoryInput)
-    }
-    deviations = [each.deviation for each in numbers.values()] + [
-        term.deviation for term in encoder.terms
-    ]
-    sound = (
-        len(inputs) == len(encoder.inputs) > 0 < len(encoder.terms)
-        and all(deviation > 0 and math.isfinite(1 / deviation) for deviation in deviations)
-        and all(each.kind != "text" for each in numbers.values())
-        and all(
-            {each.reference, *each.merged.values()} <= levels[each.column]
-            for each in encoder.inputs
-            if isinstance(each, CategoryInput)
-        )
-        and all(
-            0 < len(term.factors) <= 30 and numbers.keys() >= set(term.factors)
-            if term.level is None
-            else len(term.factors) == 1 and term.level in levels.get(term.factors[0], ())
-            for term in encoder.terms
-        )
-    )
-    if not sound:
+    if not _is_sound(encoder):
         return "preprocessing"
     return None if document.scorer.fits(len(encoder.terms) + 1, len(classes)) else "scorer"
+
+
+def _is_sound(encoder: Encoder) -> bool:
+    inputs = {each.column: each for each in encoder.inputs}
+    return (
+        len(inputs) == len(encoder.inputs) > 0 < len(encoder.terms)
+        and all(map(_is_sound_input, encoder.inputs))
+        and all(_is_sound_term(term, inputs) for term in encoder.terms)
+    )
+
+
+def _is_sound_input(source: Input) -> bool:
+    if isinstance(source, CategoryInput):
+        return {source.reference, *source.merged.values()} <= set(source.levels)
+    return source.kind != "text" and _can_divide_by(source.deviation)
+
+
+def _is_sound_term(term: Term, inputs: dict[str, Input]) -> bool:
+    sources = [inputs.get(name) for name in term.factors]
+    if not sources or not _can_divide_by(term.deviation):
+        return False
+    if term.level is None:
+        are_numbers = all(isinstance(source, NumberInput) for source in sources)
+        return are_numbers and len(sources) <= _MOST_FACTORS
+    source, *others = sources
+    return not others and isinstance(source, CategoryInput) and term.level in source.levels
+
+
+def _can_divide_by(deviation: float) -> bool:
+    return deviation > 0 and math.isfinite(1 / deviation)
 
 
 def schema() -> dict[str, Any]:

@@ -6,6 +6,7 @@ and not replayed, so a project looks the same on another machine.
 
 import math
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,22 +16,31 @@ from numpy.typing import NDArray
 
 from engine.data.table import Column, Table
 from engine.file_options import ColumnKind
-from engine.files import replacing
+from engine.files import refusing_unreadable, replacing
 from engine.finding import Finding, Refusal
 from engine.history import History
 from engine.language import N_
-from engine.learners.catalog import model_kind
-from engine.model_file import ReadAs
+from engine.model_file import ReadAs, checked_recipe
 from engine.optimize.objective import State, Status
 from engine.progress import checkpoint
-from engine.recipe import DEFAULTS, Recipe
-from engine.stored import read_document
+from engine.recipe import Recipe
+from engine.stored import decode_document
 from engine.synthetic import SOURCES, Draw
 from engine.workspace import KeptRun, Workspace
 
 SUFFIX = ".blab"
 FORMAT, VERSION = "boundarylab-project", 1
 _CHUNK = 8 * 2**20
+_MOST_COMPRESSION = 20
+_SIGNS_OF_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    OverflowError,
+    RuntimeError,
+    ValueError,
+)
 
 
 class _Array(msgspec.Struct, array_like=True):
@@ -98,7 +108,7 @@ def save_project(workspace: Workspace, path: Path) -> None:
     packer = _Packer()
     tables = list(dict.fromkeys([workspace.table, *(each.table for each in workspace.pinned)]))
     own = workspace.saved_run
-    if own and (own.table is not workspace.table or own.recipe != workspace.recipe):
+    if own and not own.is_of(workspace.table, workspace.recipe):
         own = None
     project = _Project(
         "boundarylab-project",
@@ -146,7 +156,7 @@ class _Packer:
                 )
                 for each in table.columns
             ],
-            ReadAs(**msgspec.structs.asdict(table.read_as)),
+            ReadAs.of(table.read_as),
             [_Note(each.kind, each.message, each.column, each.serious) for each in table.findings],
         )
 
@@ -182,35 +192,9 @@ class _Packer:
 
 def load_project(path: Path) -> Workspace:
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > 20 * path.stat().st_size:
-                raise ValueError("it unpacks to far more than a project does")
-            project = read_document(path, archive.read("project.json"), FORMAT, VERSION, _Project)
-            numbers = bytearray()
-            with archive.open("arrays.bin") as stored:
-                while chunk := stored.read(_CHUNK):
-                    checkpoint()
-                    numbers += chunk
-        unpacker = _Unpacker(numbers)
-        tables = list(map(unpacker.table, project.tables))
-        pinned = tuple(unpacker.run(each, tables) for each in project.pinned)
-        draw = project.draw if project.draw and project.draw.file in SOURCES else None
-        own = unpacker.run(project.run, tables) if project.run else None
-        return Workspace(
-            tables[0], _checked(project.recipe), max(project.iteration, 0), None, pinned, draw, own
-        )
-    except OSError as error:
-        raise Refusal(
-            N_("Could not read {file}: {reason}."), file=[str(path)], reason=error.strerror
-        ) from error
-    except (
-        zipfile.BadZipFile,
-        LookupError,
-        ValueError,
-        EOFError,
-        RuntimeError,
-        OverflowError,
-    ) as error:
+        project, numbers = _read(path)
+        return _Unpacker(numbers).workspace(project)
+    except _SIGNS_OF_DAMAGE as error:
         raise Refusal(
             N_("{file} is damaged, or is no Boundary Lab project: {reason}."),
             file=[path.name],
@@ -218,14 +202,44 @@ def load_project(path: Path) -> Workspace:
         ) from error
 
 
-def _checked(recipe: Recipe) -> Recipe:
-    model_kind(recipe)
-    return DEFAULTS.changed(**recipe.differences(DEFAULTS))
+def _read(path: Path) -> tuple[_Project, bytearray]:
+    with refusing_unreadable(path), zipfile.ZipFile(path) as archive:
+        unpacked_size = sum(member.file_size for member in archive.infolist())
+        if unpacked_size > _MOST_COMPRESSION * path.stat().st_size:
+            raise ValueError("it unpacks to far more than a project does")
+        description = archive.read("project.json")
+        project = decode_document(description, path.name, FORMAT, VERSION, _Project)
+        numbers = bytearray()
+        with archive.open("arrays.bin") as stored:
+            while chunk := stored.read(_CHUNK):
+                checkpoint()
+                numbers += chunk
+    return project, numbers
+
+
+def _is_sound(column: Column, shape: tuple[int, ...]) -> bool:
+    values = np.asarray(column.values)
+    if values.ndim != 1 or values.shape != shape:
+        return False
+    if column.kind != "text":
+        return values.dtype == np.float64 and not np.isinf(values).any()
+    return values.dtype == np.int32 and not ((values < -1) | (values >= len(column.levels))).any()
 
 
 class _Unpacker:
     def __init__(self, numbers: bytearray) -> None:
         self._numbers = numbers
+
+    def workspace(self, project: _Project) -> Workspace:
+        tables = list(map(self.table, project.tables))
+        return Workspace(
+            tables[0],
+            checked_recipe(project.recipe),
+            max(project.iteration, 0),
+            pinned=tuple(self.run(each, tables) for each in project.pinned),
+            draw=project.draw if project.draw and project.draw.file in SOURCES else None,
+            saved_run=self.run(project.run, tables) if project.run else None,
+        )
 
     def array(self, place: _Array) -> Any:
         array = np.frombuffer(
@@ -239,15 +253,7 @@ class _Unpacker:
             for each in table.columns
         )
         for column in columns:
-            values = np.asarray(column.values)
-            if column.kind == "text":
-                sound = (
-                    values.dtype == np.int32
-                    and not ((values < -1) | (values >= len(column.levels))).any()
-                )
-            else:
-                sound = values.dtype == np.float64 and not np.isinf(values).any()
-            if not sound or values.ndim != 1 or values.shape != np.shape(columns[0].values):
+            if not _is_sound(column, np.shape(columns[0].values)):
                 raise ValueError(f"the column “{column.name}” is unsound")
         if not columns:
             raise ValueError("it has no columns")
@@ -283,4 +289,4 @@ class _Unpacker:
         history = History.of(trace, list(map(self.state, run.checkpoints)), run.stride, latest)
         history.recent.append(self.state(run.shown))
         history.ending = self.state(run.ending) if run.ending else None
-        return KeptRun(tables[run.table], _checked(run.recipe), history)
+        return KeptRun(tables[run.table], checked_recipe(run.recipe), history)

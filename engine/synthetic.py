@@ -71,16 +71,15 @@ def _ring(random: Generator, size: int, noise: float) -> Columns:
 
 def _ring_odds(x: Floats, y: Floats, noise: float) -> Floats:
     """Each class's density at a radius is its own radii, blurred."""
-    radii = np.linspace(0, np.hypot(x, y).max(), 200)
-    sources = np.append(_RING_INSIDE * np.sqrt(np.linspace(0.0025, 0.9975, 200)), _RING_OUTSIDE)[
-        :, None
-    ]
-    logs = np.logaddexp(
-        *(-0.5 * ((sign * radii - sources) / (_RING_BLUR * noise)) ** 2 for sign in (1, -1))
-    )
-    odds: Floats = np.interp(
-        np.hypot(x, y), radii, np.logaddexp.reduce(logs[:-1]) - np.log(200) - logs[-1]
-    )
+    distances, count = np.hypot(x, y), 200
+    radii = np.linspace(0, distances.max(), count)
+    inner = _RING_INSIDE * np.sqrt((np.arange(count) + 0.5) / count)
+    sources = np.append(inner, _RING_OUTSIDE)[:, None]
+    blur = _RING_BLUR * noise
+    # Blur can carry a radius through the centre, to the other side.
+    logs = np.logaddexp(*(-0.5 * ((sign * radii - sources) / blur) ** 2 for sign in (1, -1)))
+    inside, outside = np.logaddexp.reduce(logs[:-1]) - np.log(count), logs[-1]
+    odds: Floats = np.interp(distances, radii, inside - outside)
     return odds
 
 

@@ -31,6 +31,9 @@ class KeptRun:
     def of(run: Run) -> "KeptRun":
         return KeptRun(run.table, run.asked, run.history)
 
+    def is_of(self, table: Table, recipe: Recipe) -> bool:
+        return self.table is table and self.recipe == recipe
+
     def resumed(self, earlier: Run | None = None) -> Run:
         run = Run(self.table, self.recipe, earlier)
         if self.history.latest.weights.shape == run.history.latest.weights.shape:
@@ -72,22 +75,8 @@ class Workspace:
         A new rate continues from this iteration, and a new threshold refits nothing. Anything
         else starts a new run, which goes to its end if the last one had.
         """
-        state = (
-            shown.state
-            if shown and shown.run.asked.outdates(self.recipe) >= Stage.LATER_STEPS
-            else None
-        )
-        if (
-            changes.keys() == {"rate"}
-            and shown
-            and state
-            and state.iteration
-            and state.status is not Status.ARRIVED
-        ):
-            earlier = [change for change in self.recipe.rate_changes if change[0] < state.iteration]
-            rate = changes["rate"] or shown.run.learner.safe_rate()
-            recipe = self.recipe.changed(rate_changes=[*earlier, (state.iteration, rate)])
-            return replace(self, recipe=recipe, iteration=state.iteration)
+        if changes.keys() == {"rate"} and shown and self._is_under_way(shown):
+            return self._with_rate_from(shown, changes["rate"])
         recipe = self.recipe.changed(**changes)
         if "rate" not in changes and recipe.outdates(self.recipe) >= Stage.DECISIONS:
             return replace(self, recipe=recipe)
@@ -97,9 +86,20 @@ class Workspace:
             recipe = recipe.changed(
                 rate=changes.get("rate", recipe.rate_at(THE_END)), rate_changes=()
             )
-        return replace(self, recipe=recipe, iteration=THE_END if self.iteration == THE_END else 0)
+        return replace(self, recipe=recipe)._restarted()
 
     def edited(self, table: Table) -> "Workspace":
-        return replace(
-            self, table=table, source=None, iteration=THE_END if self.iteration == THE_END else 0
-        )
+        return replace(self, table=table, source=None)._restarted()
+
+    def _restarted(self) -> "Workspace":
+        return self.at(THE_END if self.iteration == THE_END else 0)
+
+    def _is_under_way(self, shown: Fit) -> bool:
+        is_ours = shown.run.asked.outdates(self.recipe) >= Stage.LATER_STEPS
+        return is_ours and shown.state.iteration > 0 and shown.state.status is not Status.ARRIVED
+
+    def _with_rate_from(self, shown: Fit, rate: float | None) -> "Workspace":
+        now = shown.state.iteration
+        earlier = [change for change in self.recipe.rate_changes if change[0] < now]
+        rate_changes = [*earlier, (now, rate or shown.run.learner.safe_rate())]
+        return replace(self, recipe=self.recipe.changed(rate_changes=rate_changes), iteration=now)

@@ -6,7 +6,6 @@ from engine import __version__, project
 from engine.data.reading import source
 
 NAME, COMMAND, VERSION = "Boundary Lab", "boundarylab", __version__
-SUMMARY = "See and trust a classifier"
 PROJECT_SUFFIX = project.SUFFIX
 OTHER_SUFFIXES = (*source.TABLE_SUFFIXES, ".json")
 """Tables and models. The application is offered for these, and never made their default."""

@@ -1,18 +1,17 @@
-"""What each command does."""
+"""What each command does. What only one of them needs is imported there, for a quick start."""
 
 import sys
 from argparse import Namespace
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from typing import TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from msgspec import UNSET
 
 from engine import wording
 from engine.commands.parser import settings_in
 from engine.commands.terminal import advice, say, show
-from engine.comparison import cross_validate, every_model
 from engine.data.reading import read_cells, read_table, reading_line
 from engine.data.selection import select
 from engine.data.table import Table
@@ -20,15 +19,13 @@ from engine.diagnostics import findings
 from engine.diagnostics.columns import about_columns
 from engine.diagnostics.rows import about_rows
 from engine.exports.command_line import WITHOUT_AN_OPTION
-from engine.exports.python import python_scorer
 from engine.exports.tables import write_predictions, write_trace
 from engine.files import refuse_overwriting, replacing, write_file
 from engine.finding import Finding, Refusal
 from engine.fit import Fit
 from engine.inference import infer
-from engine.language import N_, _, ngettext
+from engine.language import N_, _
 from engine.learners.catalog import check
-from engine.lessons.lesson import shipped_lessons
 from engine.metrics import Metrics, measure
 from engine.model_file import ModelFile, as_json, describe, load_model, save_model
 from engine.preparation import Preparation
@@ -36,15 +33,20 @@ from engine.recipe import DEFAULTS, Recipe
 from engine.run import THE_END, Run
 from engine.scoring import score_labelled
 
+if TYPE_CHECKING:
+    from engine.comparison import Candidate
+
 
 def lessons(_options: Namespace) -> None:
+    from engine.lessons.lesson import shipped_lessons
+
     say(*(f"{name:<12}{_(lesson.title)}" for name, lesson in shipped_lessons().items()))
 
 
 def fit(options: Namespace) -> None:
     for output in (options.output, options.trace):
         refuse_overwriting(output, options.data)
-    if options.output and options.output == options.trace:
+    if options.output and options.trace and options.output.resolve() == options.trace.resolve():
         raise Refusal(N_("The model and the trace need a file each."), setting="trace")
     recipe = _recipe(options)
     table = read_table(options.data, recipe)
@@ -59,7 +61,7 @@ def fit(options: Namespace) -> None:
         if options.output:
             save_model(document, options.output)
 
-    say(f"{table.name}: {reading_line(table)}", wording.headline(result), wording.progress(result))
+    say(_how_read(table), wording.headline(result), wording.progress(result))
     if grid := wording.parameter_grid(result):
         show(grid)
     if (inference := infer(result)) and inference.deviance:
@@ -84,41 +86,38 @@ def _recipe(options: Namespace) -> Recipe:
     return (recipe.reset("rate_changes") if "rate" in given else recipe).changed(**given)
 
 
-def _model_and_table(options: Namespace) -> tuple[ModelFile, Table]:
+def _model_and_table(options: Namespace, recipe: Recipe) -> tuple[ModelFile, Table]:
     refuse_overwriting(options.output, options.data, options.model_file)
     document = load_model(options.model_file)
-    return document, read_table(
-        options.data, document.reading(_recipe(options)), like=document.expected
-    )
+    return document, read_table(options.data, document.reading(recipe), like=document.expected)
 
 
 def predict(options: Namespace) -> None:
-    document, table = _model_and_table(options)
+    recipe = _recipe(options)
+    document, table = _model_and_table(options, recipe)
     prediction = document.model.predict(table)
-    cells = read_cells(options.data, document.reading(_recipe(options)), like=document.expected)
+    cells = read_cells(options.data, document.reading(recipe), like=document.expected)
     with replacing(options.output) if options.output else nullcontext(sys.stdout.buffer) as file:
         write_predictions(file, document.model, table, prediction, cells)
-    _show_findings(document.relevant(table.findings), _recipe(options), sys.stderr)
-    if count := len(prediction.notes):
-        template = ngettext(
-            "{count:,} row could not be scored. Its note says why.",
-            "{count:,} rows could not be scored. Their notes say why.",
-            count,
-        )
-        say(template.format(count=count), to=sys.stderr)
+    _show_findings(document.relevant(table.findings), recipe, sys.stderr)
+    if prediction.notes:
+        say(wording.unscored_rows(len(prediction.notes)), to=sys.stderr)
 
 
 def evaluate(options: Namespace) -> None:
-    document, table = _model_and_table(options)
+    recipe = _recipe(options)
+    document, table = _model_and_table(options, recipe)
     metrics = measure(score_labelled(document.model, table), document.majority)
     if options.output:
         write_file(options.output, as_json(metrics))
-    say(f"{table.name}: {reading_line(table)}", wording.scored_rows(metrics.rows, table.row_count))
+    say(_how_read(table), wording.scored_rows(metrics.rows, table.row_count))
     _show_metrics({table.name: metrics}, document.classes)
-    _show_findings(document.relevant(table.findings), _recipe(options))
+    _show_findings(document.relevant(table.findings), recipe)
 
 
 def compare(options: Namespace) -> None:
+    from engine.comparison import cross_validate, every_model
+
     refuse_overwriting(options.output, options.data)
     recipe = _recipe(options)
     table = read_table(options.data, recipe)
@@ -131,22 +130,26 @@ def compare(options: Namespace) -> None:
         cross_validate(selection, recipe, every_model(recipe), options.folds), maxlen=1
     )
     if options.output:
-        results = [
-            {"model": each.changes["model"]}
-            | (
-                {"reason": each.reason}
-                if each.reason
-                else {"accuracy": each.accuracy, "spread": each.spread, "folds": each.validation}
-            )
-            for each in standings
-        ]
-        write_file(options.output, as_json(results))
-    say(f"{table.name}: {reading_line(table)}")
+        write_file(options.output, as_json(list(map(_result, standings))))
+    say(_how_read(table))
     say(
         _("Cross-validating {target} on {rows:,} training rows").format(
             target=selection.target.name, rows=len(selection.train_rows)
         )
     )
+    _show_standings(standings)
+    _show_findings(about_data, recipe)
+
+
+def _result(standing: "Candidate") -> dict[str, Any]:
+    model = standing.changes["model"]
+    if standing.reason:
+        return {"model": model, "reason": standing.reason}
+    accuracy, spread, folds = standing.accuracy, standing.spread, standing.validation
+    return {"model": model, "accuracy": accuracy, "spread": spread, "folds": folds}
+
+
+def _show_standings(standings: Sequence["Candidate"]) -> None:
     ranked = sorted(
         (each for each in standings if not each.reason), key=lambda each: -each.accuracy
     )
@@ -156,13 +159,18 @@ def compare(options: Namespace) -> None:
     ]
     show(wording.Grid(_("Model"), ["", _("accuracy"), _("spread")], rows))
     say(*(f"  {each.changes['model']}: {each.reason}" for each in standings if each.reason))
-    _show_findings(about_data, recipe)
 
 
 def export(options: Namespace) -> None:
+    from engine.exports.python import python_scorer
+
     refuse_overwriting(options.output, options.model_file)
     document = load_model(options.model_file)
     write_file(options.output, python_scorer(document.model, document.recipe.missing_marks))
+
+
+def _how_read(table: Table) -> str:
+    return f"{table.name}: {reading_line(table)}"
 
 
 def _show_metrics(measured: dict[str, Metrics], classes: tuple[str, ...]) -> None:

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 from engine import __version__
 from engine.data.labels import is_number
@@ -18,6 +18,8 @@ _READING = list(settings_of(FileOptions))
 _DATA = [name for name, setting in SETTINGS.items() if setting.outdates is Stage.FEATURES]
 _FITTING = [name for name in SETTINGS if name not in {*_READING, *_DATA, *WITHOUT_AN_OPTION}]
 _COMPARED = ["degree", "scale", "l2", "balance", "priors", "smoothing"]
+_MODEL, _TABLE = "MODEL.json", "DATA"
+_Commands: TypeAlias = "argparse._SubParsersAction[_Parser]"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -64,36 +66,21 @@ def _parser() -> argparse.ArgumentParser:
         dest="command", required=True, metavar="COMMAND", prog="boundarylab"
     )
 
-    def command(
-        name: str, help: str, files: Sequence[str], output: str, output_help: str
-    ) -> argparse.ArgumentParser:
-        made = commands.add_parser(
-            name,
-            help=help,
-            description=help,
-            usage=f"%(prog)s {' '.join(files)} [-o {output}] [options]",
-        )
-        for file in files:
-            about = (
-                _("a table: CSV, other text, or a workbook")
-                if file == "DATA"
-                else _("a model file")
-            )
-            made.add_argument(
-                "data" if file == "DATA" else "model_file", type=Path, metavar=file, help=about
-            )
-        made.add_argument(
-            "-o", "--output", type=Path, metavar=output, help=output_help, required=name == "export"
-        )
-        return made
-
-    fit = command(
-        "fit",
-        _("train, print a summary, and write the model"),
-        ["DATA"],
-        "MODEL.json",
-        _("where to write the model"),
+    readers = [_fit(commands), _predict(commands), _evaluate(commands), _compare(commands)]
+    for reader in readers:
+        _add(reader, _("reading the table (guessed unless given)"), _READING)
+    export = _command(
+        commands, "export", _("write a scoring function that needs only Python"), [_MODEL]
     )
+    _add_output(export, "SCORE.py", _("where to write it"), required=True)
+    about = _("list the lessons; open one with --lesson NAME")
+    commands.add_parser("lessons", help=about, description=about)
+    return parser
+
+
+def _fit(commands: _Commands) -> argparse.ArgumentParser:
+    fit = _command(commands, "fit", _("train, print a summary, and write the model"), [_TABLE])
+    _add_output(fit, _MODEL, _("where to write the model"))
     fit.add_argument(
         "--recipe", type=Path, metavar="FILE", help=_("start from a model file's settings")
     )
@@ -105,30 +92,25 @@ def _parser() -> argparse.ArgumentParser:
     )
     _add(fit, _("data"), _DATA)
     _add(fit, _("model and optimizer"), _FITTING)
+    return fit
 
-    both = ["MODEL.json", "DATA"]
-    predict = command(
-        "predict",
-        _("score the rows of a table"),
-        both,
-        "OUT.csv",
-        _("where to write; standard output otherwise"),
-    )
-    evaluate = command(
-        "evaluate",
-        _("measure a model on another labelled table"),
-        both,
-        "R.json",
-        _("where to write the metrics"),
-    )
 
-    compare = command(
-        "compare",
-        _("cross-validate every model"),
-        ["DATA"],
-        "R.json",
-        _("where to write the results"),
-    )
+def _predict(commands: _Commands) -> argparse.ArgumentParser:
+    predict = _command(commands, "predict", _("score the rows of a table"), [_MODEL, _TABLE])
+    _add_output(predict, "OUT.csv", _("where to write; standard output otherwise"))
+    return predict
+
+
+def _evaluate(commands: _Commands) -> argparse.ArgumentParser:
+    about = _("measure a model on another labelled table")
+    evaluate = _command(commands, "evaluate", about, [_MODEL, _TABLE])
+    _add_output(evaluate, "R.json", _("where to write the metrics"))
+    return evaluate
+
+
+def _compare(commands: _Commands) -> argparse.ArgumentParser:
+    compare = _command(commands, "compare", _("cross-validate every model"), [_TABLE])
+    _add_output(compare, "R.json", _("where to write the results"))
     compare.add_argument(
         "--folds",
         type=int,
@@ -137,19 +119,29 @@ def _parser() -> argparse.ArgumentParser:
     )
     _add(compare, _("data"), _DATA)
     _add(compare, _("models"), _COMPARED)
+    return compare
 
-    command(
-        "export",
-        _("write a scoring function that needs only Python"),
-        ["MODEL.json"],
-        "SCORE.py",
-        _("where to write it"),
-    )
-    about = _("list the lessons; open one with --lesson NAME")
-    commands.add_parser("lessons", help=about, description=about)
-    for reader in (fit, predict, evaluate, compare):
-        _add(reader, _("reading the table (guessed unless given)"), _READING)
-    return parser
+
+def _command(
+    commands: _Commands, name: str, about: str, files: Sequence[str]
+) -> argparse.ArgumentParser:
+    usage = " ".join(["%(prog)s", *files])
+    command = commands.add_parser(name, help=about, description=about, usage=usage)
+    if _MODEL in files:
+        command.add_argument("model_file", type=Path, metavar=_MODEL, help=_("a model file"))
+    if _TABLE in files:
+        command.add_argument(
+            "data", type=Path, metavar=_TABLE, help=_("a table: CSV, other text, or a workbook")
+        )
+    return command
+
+
+def _add_output(
+    command: argparse.ArgumentParser, file: str, help: str, required: bool = False
+) -> None:
+    command.add_argument("-o", "--output", type=Path, metavar=file, help=help, required=required)
+    option = f"-o {file}" if required else f"[-o {file}] [options]"
+    command.usage = f"{command.usage} {option}"
 
 
 def _add(parser: argparse.ArgumentParser, title: str, names: Iterable[str]) -> None:

@@ -54,29 +54,32 @@ def _width(text: str) -> int:
 
 def advice(finding: Finding, given: Collection[str] = ()) -> str:
     """The message, and what to change in the given options to answer it."""
-    parts = [finding.message]
-    for label, changes in finding.remedies:
-        defaults = [name for name, value in changes.items() if value == SETTINGS[name].default]
-        words, spare = options_for(changes), []
-        for name in filter(given.__contains__, defaults):
-            if name in CHOICES and changes[name]:  # Its name says more than its absence.
-                words += [SETTINGS[name].option, changes[name]]
+    remedies = [
+        f"[{label}: {steps}]"
+        for label, changes in finding.remedies
+        if (steps := _steps_to(changes, given))
+    ]
+    pointer = []
+    if name := finding.setting:
+        option = SETTINGS[name].option if name in SETTINGS else f"--{name}"
+        if not any(option in remedy for remedy in remedies):
+            pointer = [f"({option})"]
+    return " ".join([finding.message, *pointer, *remedies])
+
+
+def _steps_to(changes: dict[str, Any], given: Collection[str]) -> str:
+    """The options to add, and the given ones to leave out."""
+    words, spare = options_for(changes), []
+    for name, value in changes.items():
+        if name in given and value == SETTINGS[name].default:
+            if name in CHOICES and value:  # Its name says more than its absence.
+                words += [SETTINGS[name].option, value]
             else:
                 spare.append(SETTINGS[name].option)
-        steps = [shell_line(words)] if words else []
-        if spare:
-            steps.append(_("leave out {options}").format(options=" ".join(spare)))
-        if steps:
-            parts.append(f"[{label}: {', '.join(steps)}]")
-    if finding.setting:
-        option = (
-            SETTINGS[finding.setting].option
-            if finding.setting in SETTINGS
-            else f"--{finding.setting}"
-        )
-        if not any(option in part for part in parts[1:]):
-            parts.insert(1, f"({option})")
-    return " ".join(parts)
+    steps = [shell_line(words)] if words else []
+    if spare:
+        steps.append(_("leave out {options}").format(options=" ".join(spare)))
+    return ", ".join(steps)
 
 
 @contextmanager

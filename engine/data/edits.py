@@ -32,13 +32,13 @@ def _lengthened(column: Column) -> Column:
 
 
 def without_rows(table: Table, rows: Integers) -> Table:
-    kept = np.delete(np.arange(table.row_count), rows)
+    kept, gone = np.delete(np.arange(table.row_count), rows), set(rows.tolist())
 
     def shortened(column: Column) -> Column:
         strays = {
             int(kept.searchsorted(row)): text
             for row, text in column.strays.items()
-            if row not in rows
+            if row not in gone
         }
         return _tidied(replace(column, values=column.values[kept], strays=strays))
 

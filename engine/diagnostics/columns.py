@@ -19,16 +19,26 @@ _ENOUGH_VALUES, _EXTREME = 10, 10_000
 
 
 def about_columns(run: Run) -> Iterator[Finding]:
-    selection, recipe = run.selection, run.recipe
-    names = [column.name for column in selection.features]
-    used = {None, selection.target.name, *names}
+    features = run.selection.features
+    used = {None, run.selection.target.name, *(column.name for column in features)}
     yield from (finding for finding in run.table.findings if finding.column in used)
+    yield from _left_out(run)
+    for column, source in zip(features, run.problem.encoder.inputs, strict=True):
+        if isinstance(source, CategoryInput):
+            yield from _merged(source)
+        else:
+            yield from _codes(column, run)
+            yield from _extreme_value(column, run)
+        if len(features) > 1 and _gives_away(column, isinstance(source, CategoryInput), run):
+            yield _giveaway(column, run)
 
+
+def _left_out(run: Run) -> Iterator[Finding]:
     by_reason: dict[str, list[str]] = {}
-    for name, reason in selection.left_out.items():
+    for name, reason in run.selection.left_out.items():
         if not (rule := split_rule(run.table.column(name))):
             by_reason.setdefault(reason, []).append(name)
-        elif not recipe.train_where:
+        elif not run.recipe.train_where:
             yield Finding(
                 "split-flag",
                 N_(
@@ -46,37 +56,33 @@ def about_columns(run: Run) -> Iterator[Finding]:
             setting="features",
         )
 
-    for column, source in zip(selection.features, run.problem.encoder.inputs, strict=True):
-        if isinstance(source, CategoryInput):
-            yield from _merged(source)
-        elif looks_like_codes(column):
-            yield Finding(
-                "codes",
-                N_(
-                    "{name} is used as a number, so each step up in it has the same effect. Its "
-                    "name suggests that its values only name groups."
-                ),
-                {"name": [column.name]},
-                Remedy(
-                    N_("Make it a category"), {"categorical": (*recipe.categorical, column.name)}
-                ),
-            )
-        if not isinstance(source, CategoryInput):
-            yield from _extreme_value(column, run)
-        if len(names) > 1 and _gives_away(column, isinstance(source, CategoryInput), run):
-            yield Finding(
-                "gives-target-away",
-                N_(
-                    "{name} alone gives {target} away in every training row. If it is only known "
-                    "after the class is, the accuracy means nothing."
-                ),
-                {"name": [column.name], "target": [selection.target.name]},
-                Remedy(
-                    N_("Leave it out"),
-                    {"features": tuple(name for name in names if name != column.name)},
-                ),
-                serious=True,
-            )
+
+def _codes(column: Column, run: Run) -> Iterator[Finding]:
+    if looks_like_codes(column):
+        categorical = (*run.recipe.categorical, column.name)
+        yield Finding(
+            "codes",
+            N_(
+                "{name} is used as a number, so each step up in it has the same effect. Its "
+                "name suggests that its values only name groups."
+            ),
+            {"name": [column.name]},
+            Remedy(N_("Make it a category"), {"categorical": categorical}),
+        )
+
+
+def _giveaway(column: Column, run: Run) -> Finding:
+    others = tuple(each.name for each in run.selection.features if each.name != column.name)
+    return Finding(
+        "gives-target-away",
+        N_(
+            "{name} alone gives {target} away in every training row. If it is only known "
+            "after the class is, the accuracy means nothing."
+        ),
+        {"name": [column.name], "target": [run.selection.target.name]},
+        Remedy(N_("Leave it out"), {"features": others}),
+        serious=True,
+    )
 
 
 def _merged(source: CategoryInput) -> Iterator[Finding]:
@@ -132,25 +138,25 @@ def _gives_away(column: Column, is_category: bool, run: Run) -> bool:
     rows, labels = run.selection.train_rows, run.problem.labels
     if len(rows) < _ROWS_A_CLASS * run.problem.class_count:
         return False
-    test = _levels_decide if is_category else _ranges_decide
+    decides = _levels_decide if is_category else _ranges_decide
     column = column.as_text if is_category else column
     stride = len(rows) // _FIRST_LOOK
-    if stride > 1 and not test(column, rows[::stride], labels[::stride], False):
+    if stride > 1 and not decides(column, rows[::stride], labels[::stride]):
         return False
-    return test(column, rows, labels, True)
+    if not decides(column, rows, labels):
+        return False
+    # Levels that are seen only once or twice agree with any class by chance.
+    return not is_category or 3 * len(np.unique(column.values[rows])) <= len(rows)
 
 
-def _levels_decide(column: Column, rows: Integers, labels: Integers, whole: bool) -> bool:
+def _levels_decide(column: Column, rows: Integers, labels: Integers) -> bool:
     codes = column.values[rows]
     class_of = np.empty(len(column.levels) + 1, dtype=labels.dtype)
     class_of[codes] = labels
-    # Levels that are seen only once or twice agree with any class by chance.
-    return bool((class_of[codes] == labels).all()) and (
-        not whole or 3 * len(np.unique(codes)) <= len(rows)
-    )
+    return bool((class_of[codes] == labels).all())
 
 
-def _ranges_decide(column: Column, rows: Integers, labels: Integers, whole: bool) -> bool:
+def _ranges_decide(column: Column, rows: Integers, labels: Integers) -> bool:
     """Whether each class has a range of values to itself."""
     values = column.values[rows]
     if np.isnan(values).any():

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from engine.data.encoder import CategoryInput, Term
+from engine.diagnostics.remedies import PENALISE
 from engine.finding import Finding, Phrase, Remedy
 from engine.language import N_
 from engine.learners.generative import GenerativeLearner
@@ -35,7 +36,7 @@ def about_terms(run: Run) -> Iterator[Finding]:
                 "anything."
             ),
             {"terms": terms, "rows": rows},
-            Remedy(N_("Add an L2 penalty"), {"l2": 1.0}) if penalty_helps else None,
+            PENALISE if penalty_helps else None,
             serious=penalty_helps,
         )
     else:
@@ -50,15 +51,6 @@ def _redundant(run: Run) -> Iterator[Finding]:
         problem = run.preparation.standardised(problem)
     reduced = problem.independent
     kept, features = reduced.encoder.terms, [column.name for column in run.selection.features]
-
-    def without(names: list[str]) -> Remedy | None:
-        rest = tuple(name for name in features if name not in names)
-        return (
-            Remedy(N_("Leave out {dropped}"), {"features": rest})
-            if rest and set(names) <= {*features}
-            else None
-        )
-
     made = {
         term: [kept[line] for line in np.flatnonzero(abs(how[1:]) > 1e-6)]
         for term, how in reduced.dropped.items()
@@ -77,23 +69,9 @@ def _redundant(run: Run) -> Iterator[Finding]:
                 "{dropped}."
             ),
             {"dropped": constant},
-            without(constant),
+            _leaving_out(constant, features),
         )
-    if run.problem.dropped:
-        effect = _DROPPED
-    elif run.kind.independent_features:
-        effect = _COUNTED_TWICE
-    else:
-        effect = _SHARED if run.recipe.l1 or run.recipe.l2 else _NOT_UNIQUE
-    groups: list[tuple[set[str], list[str]]] = []  # Dependencies that share a column go together.
-    for term, sources in made.items():
-        if sources:
-            own = set(columns_of([term, *sources]))
-            linked = [group for group in groups if group[0] & own]
-            groups = [group for group in groups if not group[0] & own]
-            names = [name for _columns, earlier in linked for name in earlier] + [term.name]
-            groups.append((own.union(*(columns for columns, _names in linked)), names))
-    for columns, names in groups:
+    for columns, names in _linked(made):
         arguments = {"columns": [name for name in features if name in columns], "dropped": names}
         yield Finding(
             "collinear",
@@ -101,9 +79,37 @@ def _redundant(run: Run) -> Iterator[Finding]:
                 "Information is repeated in {columns}: {dropped} can be worked out exactly from "
                 "the other terms. {effect}"
             ),
-            arguments | {"effect": Phrase(effect)},
-            without(names),
+            arguments | {"effect": Phrase(_effect_of_repeats(run))},
+            _leaving_out(names, features),
         )
+
+
+def _leaving_out(names: list[str], features: list[str]) -> Remedy | None:
+    rest = tuple(name for name in features if name not in names)
+    if not rest or not set(names) <= set(features):
+        return None
+    return Remedy(N_("Leave out {dropped}"), {"features": rest})
+
+
+def _effect_of_repeats(run: Run) -> str:
+    if run.problem.dropped:
+        return _DROPPED
+    if run.kind.independent_features:
+        return _COUNTED_TWICE
+    return _SHARED if run.recipe.l1 or run.recipe.l2 else _NOT_UNIQUE
+
+
+def _linked(made: dict[Term, list[Term]]) -> list[tuple[set[str], list[str]]]:
+    """Dependencies that share a column go together: their columns, and the terms made of others."""
+    groups: list[tuple[set[str], list[str]]] = []
+    for term, sources in made.items():
+        if sources:
+            own = set(columns_of([term, *sources]))
+            linked = [group for group in groups if group[0] & own]
+            groups = [group for group in groups if not group[0] & own]
+            names = [name for _columns, earlier in linked for name in earlier] + [term.name]
+            groups.append((own.union(*(columns for columns, _names in linked)), names))
+    return groups
 
 
 def _regularised(run: Run, learner: GenerativeLearner) -> Iterator[Finding]:

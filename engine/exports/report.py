@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from html import escape
 
 from engine import __version__, wording
+from engine.data.encoder import CategoryInput
 from engine.data.reading import reading_line
 from engine.data.table import date_label
 from engine.diagnostics import findings
@@ -108,12 +109,10 @@ def _classes(fit: Fit) -> Grid:
 def _features(fit: Fit) -> Grid:
     rows = []
     for column, source in zip(fit.run.selection.features, fit.model.encoder.inputs, strict=True):
-        values, empty = (
-            source.cells(column, fit.run.selection.train),
-            0 if column.missing is None else int(column.missing.sum()),
-        )
-        if levels := getattr(source, "levels", ()):
-            about = [_("{count} levels").format(count=len(levels)), "", ""]
+        values = source.cells(column, fit.run.selection.train)
+        empty = 0 if column.missing is None else int(column.missing.sum())
+        if isinstance(source, CategoryInput):
+            about = [_("{count} levels").format(count=len(source.levels)), "", ""]
         else:
             spelled = date_label if column.kind == "date" else number
             about = [spelled(float(value)) for value in (values.mean(), values.min(), values.max())]
@@ -124,13 +123,11 @@ def _features(fit: Fit) -> Grid:
 def _settings(fit: Fit) -> Grid:
     recipe = fit.recipe
     chosen = {"model": recipe.model, **recipe.differences(DEFAULTS)}
-    rows = [
-        [
-            _(SETTINGS[name].label),
-            (_("on") if value else _("off"))
-            if isinstance(value, bool)
-            else ", ".join(options_for({name: value})[1:]) or str(value),
-        ]
-        for name, value in chosen.items()
-    ]
+    rows = [[_(SETTINGS[name].label), _setting_text(name, value)] for name, value in chosen.items()]
     return Grid(_("Settings that are not the defaults"), ["", _("value")], rows)
+
+
+def _setting_text(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return _("on") if value else _("off")
+    return ", ".join(options_for({name: value})[1:]) or str(value)

@@ -43,8 +43,8 @@ def write_predictions(
     def extended() -> Iterator[Chunk]:
         start = 0
         for chunk in _defused(table, chunks or _chunks_of(table)):
-            rows = range(start, start := start + len(chunk[0]))
-            span = slice(rows.start, rows.stop)
+            rows = range(start, start + len(chunk[0]))
+            span, start = slice(start, rows.stop), rows.stop
             figures = [_number_texts(line) for line in prediction.figures[:, span]]
             notes = list(map(prediction.notes.get, rows, repeat("")))
             yield [*chunk, labels[prediction.classes[span]].tolist(), *figures, notes]
@@ -88,7 +88,8 @@ def _write(
     done = 0
     for chunk in chunks:
         file.write(_csv(chunk))
-        checkpoint((done := done + len(chunk[0])) / table.row_count)
+        done += len(chunk[0])
+        checkpoint(done / table.row_count)
 
 
 def _csv(chunk: Chunk) -> bytes:
@@ -105,8 +106,10 @@ def _csv(chunk: Chunk) -> bytes:
 
 
 def _defused(table: Table, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    # The table holds nothing of a row with too many cells, so it cannot vouch for them.
+    unvouched = any(finding.kind == "long-rows" for finding in table.findings)
     risky = [
-        any(map(_FORMULA.match, (*column.levels, *column.strays.values())))
+        unvouched or any(map(_FORMULA.match, (*column.levels, *column.strays.values())))
         for column in table.columns
     ]
     for chunk in chunks:

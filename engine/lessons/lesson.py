@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from engine.files import refusing_unreadable
 from engine.finding import Refusal
 from engine.language import N_
 from resources import FOLDER
@@ -90,16 +91,12 @@ class Lesson(_Part, frozen=True):
 
 
 def read_lesson(path: Path) -> Lesson:
+    with refusing_unreadable(path), path.open("rb") as file:
+        content = file.read(_LARGEST_FILE + 1)
+    if len(content) > _LARGEST_FILE:
+        raise Refusal(N_("{file} is too large to be a lesson."), file=[path.name])
     try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST_FILE + 1)
-        if len(content) > _LARGEST_FILE:
-            raise Refusal(N_("{file} is too large to be a lesson."), file=[path.name])
         return msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), Lesson)
-    except OSError as error:
-        raise Refusal(
-            N_("Could not read {file}: {reason}."), file=[str(path)], reason=error.strerror
-        ) from error
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise Refusal(
             N_("{file} is not a usable lesson: {reason}."), file=[path.name], reason=str(error)

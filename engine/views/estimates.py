@@ -1,6 +1,7 @@
 """A generative model's estimates, and the reasons behind one row's prediction."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from engine.learners.generative import GenerativeScorer, log_unit_volume, to_fil
 from engine.learners.multiclass import LinearScorer, pairs
 from engine.learners.naive_bayes import NaiveBayesScorer
 from engine.model import Model
+from engine.views.plane import terms_of
 from engine.wording import Grid, number
 
 MOST_TERMS_IN_A_COVARIANCE, MOST_COVARIANCES = 40, 12
@@ -30,58 +32,61 @@ def estimate_grids(fit: Fit) -> list[Grid]:
     model, scorer = fit.model, fit.model.scorer
     if not isinstance(scorer, GenerativeScorer):
         return []
-    classes, (offsets, factors) = list(model.classes), to_file_units(model.encoder)
-    names = [term.name + ("′" if len(term.factors) > 1 else "") for term in model.encoder.terms]
     rows = [
         [_("rows"), *(f"{size:,}" for size in fit.run.problem.class_sizes.tolist())],
         [_("prior"), *_cells(scorer.priors)],
     ]
-    grids = [Grid(_("Estimates"), ["", *classes], rows)]
+    covariances: list[Grid] = []
     if isinstance(scorer, GaussianScorer):
-        means = offsets + factors * scorer.means
-        rows += [
-            [_("mean of {name}").format(name=name), *_cells(mean)]
-            for name, mean in zip(names, means.T, strict=True)
-        ]
-        titles = [_("Covariance of {label}").format(label=label) for label in classes]
-        if len(scorer.covariances) == 1:
-            titles = [_("Shared covariance")]
-        few = slice(MOST_TERMS_IN_A_COVARIANCE)
-        for title, covariance in zip(titles[:MOST_COVARIANCES], scorer.covariances, strict=False):
-            scaled = covariance[few, few] * factors[few] * factors[few, None]
-            grids.append(
-                Grid(
-                    title,
-                    ["", *names[few]],
-                    [[name, *_cells(line)] for name, line in zip(names, scaled, strict=False)],
-                )
-            )
+        offsets, factors = to_file_units(model.encoder)
+        rows += map(_mean_row, _term_names(model), (offsets + factors * scorer.means).T)
+        covariances = _covariance_grids(model, scorer)
     elif isinstance(scorer, NaiveBayesScorer):
-        for place, mean, variance in zip(
-            scorer.gaussian_terms, scorer.means.T, scorer.variances.T, strict=True
-        ):
-            rows.append(
-                [
-                    _("mean of {name}").format(name=names[place]),
-                    *_cells(offsets[place] + factors[place] * mean),
-                ]
-            )
-            rows.append(
-                [
-                    _("variance of {name}").format(name=names[place]),
-                    *_cells(factors[place] ** 2 * variance),
-                ]
-            )
-        for levels in scorer.categories:
-            rows += [
-                [f"P({levels.column}={level})", *_cells(shares)]
-                for level, shares in level_chances(model, levels.column).items()
-            ]
+        rows += _naive_bayes_rows(model, scorer)
     totals = [
         [_("log-likelihood"), number(log_likelihood(fit), 7)],
         [_("parameters"), f"{scorer.parameter_count:,}"],
     ]
-    return [grids[0], Grid(_("Fit"), ["", _("value")], totals), *grids[1:]]
+    return [
+        Grid(_("Estimates"), ["", *model.classes], rows),
+        Grid(_("Fit"), ["", _("value")], totals),
+        *covariances,
+    ]
+
+
+def _term_names(model: Model) -> list[str]:
+    """A product has a prime, as it is made of standardised features."""
+    return [term.name + ("′" if len(term.factors) > 1 else "") for term in model.encoder.terms]
+
+
+def _mean_row(name: str, means: Floats) -> list[str]:
+    return [_("mean of {name}").format(name=name), *_cells(means)]
+
+
+def _covariance_grids(model: Model, scorer: GaussianScorer) -> list[Grid]:
+    few = slice(MOST_TERMS_IN_A_COVARIANCE)
+    names, factors = _term_names(model)[few], to_file_units(model.encoder)[1][few]
+    titles = [_("Covariance of {label}").format(label=label) for label in model.classes]
+    if len(scorer.covariances) == 1:
+        titles = [_("Shared covariance")]
+    grids = []
+    for title, covariance in zip(titles[:MOST_COVARIANCES], scorer.covariances, strict=False):
+        scaled = covariance[few, few] * factors * factors[:, None]
+        rows = [[name, *_cells(line)] for name, line in zip(names, scaled, strict=True)]
+        grids.append(Grid(title, ["", *names], rows))
+    return grids
+
+
+def _naive_bayes_rows(model: Model, scorer: NaiveBayesScorer) -> Iterator[list[str]]:
+    names, (offsets, factors) = _term_names(model), to_file_units(model.encoder)
+    bells = zip(scorer.gaussian_terms, scorer.means.T, scorer.variances.T, strict=True)
+    for place, means, variances in bells:
+        name, factor = names[place], factors[place]
+        yield _mean_row(name, offsets[place] + factor * means)
+        yield [_("variance of {name}").format(name=name), *_cells(factor**2 * variances)]
+    for category in scorer.categories:
+        for level, shares in level_chances(model, category.column).items():
+            yield [f"P({category.column}={level})", *_cells(shares)]
 
 
 def level_chances(model: Model, column: str) -> dict[str, Floats]:
@@ -91,9 +96,8 @@ def level_chances(model: Model, column: str) -> dict[str, Floats]:
     assert isinstance(source, CategoryInput)
     terms = {place: term for place, term in enumerate(encoder.terms) if term.factors == (column,)}
     if isinstance(scorer, NaiveBayesScorer):
-        shares = next(each for each in scorer.categories if each.column == column).probabilities.T[
-            1:
-        ]
+        category = next(each for each in scorer.categories if each.column == column)
+        shares = category.probabilities.T[1:]
     else:
         assert isinstance(scorer, GaussianScorer)
         shares = np.reshape(
@@ -107,8 +111,7 @@ def level_chances(model: Model, column: str) -> dict[str, Floats]:
 
 def explain_row(model: Model, cells: list[Floats]) -> list[Grid]:
     """For a row that can be scored, given as the encoder's cells."""
-    terms = np.empty((len(model.encoder.terms) + 1, 1))
-    model.encoder.fill(terms, cells)
+    terms = terms_of(model.encoder, cells)
     if isinstance(model.scorer, GenerativeScorer):
         return [_bayes_rule(model, model.scorer, terms)]
     assert isinstance(model.scorer, LinearScorer)
@@ -160,13 +163,10 @@ def _contributions(model: Model, scorer: LinearScorer, terms: Floats) -> Grid:
         )
     from scipy.linalg import solve_triangular
 
-    theta, values = (
-        scorer.weights[0].dot(to_terms),
-        solve_triangular(to_terms, terms[:, 0], lower=True, check_finite=False),
-    )
-    values[abs(values) < 1e-12 * abs(to_terms[:, 0] / to_terms.diagonal())] = (
-        0  # Undoing the scaling leaves dust.
-    )
+    theta = scorer.weights[0].dot(to_terms)
+    values = solve_triangular(to_terms, terms[:, 0], lower=True, check_finite=False)
+    rounding_error = 1e-12 * abs(to_terms[:, 0] / to_terms.diagonal())
+    values[abs(values) < rounding_error] = 0
     rows = [
         [name, *_cells(np.array([value, weight, value * weight]))]
         for name, value, weight in zip(names, values, theta, strict=True)

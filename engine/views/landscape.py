@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-import contourpy
 import numpy as np
 
 from engine.arrays import Floats
 from engine.fit import Fit
 from engine.language import _
 from engine.learners.linear import LinearLearner
-from engine.learners.objectives import LinearObjective
-from engine.optimize.cholesky import factorise, solve
-from engine.optimize.objective import Point
 from engine.progress import checkpoint
 from engine.run import Run
 from engine.views.plane import Bounds
-from engine.views.surface import Lines, joined
+from engine.views.sampled_cost import SampledCost
+from engine.views.surface import Lines, traced
 
 MOST_MINIMISED = 8
 """Up to this many parameters, the cost is minimised over those that are not on an axis."""
@@ -104,153 +102,117 @@ def path_of(fit: Fit, run: Run) -> Floats | None:
     return None if steps[0] is None else np.array(steps)
 
 
-class _Cost:
-    """The run's cost on at most so many rows, tilted to agree with the real one at the optimum."""
+class _Cut(NamedTuple):
+    """The plane through the weights that a landscape lies over."""
 
-    def __init__(self, objectives: list[LinearObjective], most_rows: int, optimum: Floats) -> None:
-        self.parts, self.tilt, self.lift = objectives, np.zeros_like(optimum), 0.0
-        self.is_sample = max(each.row_count for each in objectives) > most_rows
-        if self.is_sample:
-            whole, random = self(optimum), np.random.default_rng(0)
-            self.parts = [
-                each.on_rows(np.sort(random.permutation(each.row_count)[:most_rows]))
-                for each in objectives
-            ]
-            part = self(optimum)
-            self.tilt = whole.gradient - part.gradient
-            self.lift = whole.cost - part.cost - float(self.tilt.dot(optimum))
-
-    def __call__(self, weights: Floats, with_hessian: bool = False) -> Point:
-        if len(self.parts) == 1:
-            point = self.parts[0].evaluate(weights, with_hessian)
-        else:
-            points = [
-                part.evaluate(own)
-                for part, own in zip(self.parts, weights.reshape(len(self.parts), -1), strict=True)
-            ]
-            point = Point(
-                sum(each.cost for each in points) / len(points),
-                np.concatenate([each.gradient for each in points]) / len(points),
-            )
-        if not self.lift:
-            return point
-        return Point(
-            point.cost + float(self.tilt.dot(weights)) + self.lift,
-            point.gradient + self.tilt,
-            point.hessian,
-        )
-
-    def minimised(self, weights: Floats, free: list[int]) -> tuple[Floats, float]:
-        """Newton's method on the free weights alone."""
-        point, length = self(weights, with_hessian=True), 1.0
-        for _step in range(30):
-            assert point.hessian is not None
-            move = np.zeros_like(weights)
-            move[free] = -solve(
-                factorise(point.hessian.take(free, 0).take(free, 1))[0], point.gradient.take(free)
-            )
-            if (gain := -float(point.gradient.dot(move)) / 2) < 2e-3 * abs(point.cost):
-                return weights + move, point.cost - gain
-            trial = self(weights + length * move, with_hessian=True)
-            if trial.cost < point.cost:
-                weights, point, length = weights + length * move, trial, min(1.0, 4 * length)
-            else:
-                length /= 8
-        return weights, point.cost
+    origin: Floats
+    axes: Floats
+    labels: tuple[str, str]
+    caption: str
+    is_minimised: bool
+    free: list[int]
+    """The weights that the cost is minimised over."""
 
 
 def landscapes(fit: Fit, chosen: tuple[int, int] | None = None) -> Iterator[Landscape]:
     """Ever more exact ones, for as long as that is affordable."""
     run, learner = fit.run, fit.run.learner
     assert isinstance(learner, LinearLearner) and fit.goal
-    first = run.history.checkpoints[0]
     optimum = weights_in(run, fit.goal)
     assert optimum is not None
-    size, objective = len(optimum), learner.objectives[0]
-    minimises = (
-        len(learner.objectives) == 1 and learner.scheme != "softmax" and size <= MOST_MINIMISED
-    )
-    minimises &= size == 2 or (objective.convex and objective.loss.smooth and objective.l1 is None)
-    origin: Floats
-    axes: Floats
-    if minimises:
-        pair = chosen if chosen and max(chosen) < size else (0, 1) if size == 2 else (1, 2)
-        origin, axes, free = (
-            np.zeros(size),
-            np.eye(size)[list(pair)],
-            [place for place in range(size) if place not in pair],
-        )
-        prime = "θ" if run.problem.scaling == "none" else "θ′"
-        labels = [f"{prime} {run.problem.encoder.names[place]}" for place in pair]
-        caption = (
-            _("Minimised over the other parameters.")
-            if free
-            else _("The whole cost: there are only two parameters.")
-        )
+    if _can_minimise(learner, len(optimum)):
+        cut = _along_parameters(run, len(optimum), chosen)
     else:
-        origin, axes, free = optimum, _plane_through(first.weights, optimum, first.gradient), []
-        labels = [_("from start to optimum"), _("sideways")]
-        caption = _("A plane through the start, the first step and the optimum.")
-
-    ends = axes.dot(
-        (np.array([first.weights, optimum, *([0 * optimum] if minimises else [])]) - origin).T
-    )
-    reach = np.maximum(
-        np.ptp(ends, axis=1),
-        0.6 * np.ptp(ends, axis=1).max() if run.problem.scaling != "none" or not minimises else 0,
-    )
-    reach = np.where(reach > 0, reach, 1.0) * (0.45 if objective.convex else 1.3)
-    if not objective.convex and run.problem.scaling != "none":
-        reach = np.maximum(reach, 9)  # Far enough out to see the plateaus.
-    low, high = ends.min(axis=1) - reach, ends.max(axis=1) + reach
-    count = 21 if free or len(learner.objectives) > 3 else 41
-    x, y = np.linspace(low, high, count).T
-
+        cut = _along_journey(run, optimum)
+    bounds = _bounds(run, cut, optimum, learner.objectives[0].convex)
+    count = 21 if cut.free or len(learner.objectives) > 3 else 41
     for most_rows in _ROW_STAGES:
-        cost = _Cost(learner.objectives, most_rows, optimum)
+        cost = SampledCost(learner.objectives, most_rows, optimum)
         work = sum(part.row_count * part.size for part in cost.parts) * count**2
         if work > _MOST_WORK and most_rows > _ROW_STAGES[0]:
             return
-        weights = origin + x[None, :, None] * axes[0] + y[:, None, None] * axes[1]
-        costs = np.empty((count, count))
-        for line, column in np.ndindex(count, count):
-            checkpoint()
-            if free:  # Start from the neighbour's answer.
-                neighbour = (
-                    weights[line, column - 1]
-                    if column
-                    else weights[line - 1, 0]
-                    if line
-                    else 0 * optimum
-                )
-                weights[line, column, free] = neighbour[free]
-                weights[line, column], costs[line, column] = cost.minimised(
-                    weights[line, column], free
-                )
-            else:
-                costs[line, column] = cost(weights[line, column]).cost
-        said = caption + (
-            " " + _("From a sample of {rows:,} rows.").format(rows=most_rows)
-            if cost.is_sample
-            else ""
-        )
+        weights, costs = _surveyed(cost, cut, bounds, count)
+        captions = [cut.caption]
+        if cost.is_sample:
+            captions.append(_("From a sample of {rows:,} rows.").format(rows=most_rows))
         if run.runaways:
-            said += " " + _("There is no lowest point.")
-        bounds = (float(low[0]), float(high[0]), float(low[1]), float(high[1]))
+            captions.append(_("There is no lowest point."))
         yield Landscape(
             bounds,
             *_relief(costs, bounds),
-            (labels[0], labels[1]),
-            said,
-            origin,
-            axes,
+            cut.labels,
+            " ".join(captions),
+            cut.origin,
+            cut.axes,
             weights,
             costs,
             None if run.runaways else optimum,
-            minimises,
+            cut.is_minimised,
         )
         if not cost.is_sample:
             return
+
+
+def _can_minimise(learner: LinearLearner, size: int) -> bool:
+    if len(learner.objectives) > 1 or learner.scheme == "softmax" or size > MOST_MINIMISED:
+        return False
+    objective = learner.objectives[0]
+    return size == 2 or (objective.convex and objective.loss.smooth and objective.l1 is None)
+
+
+def _along_parameters(run: Run, size: int, chosen: tuple[int, int] | None) -> _Cut:
+    usual = (0, 1) if size == 2 else (1, 2)
+    pair = chosen if chosen and max(chosen) < size else usual
+    free = [place for place in range(size) if place not in pair]
+    prime = "θ" if run.problem.scaling == "none" else "θ′"
+    across, up = (f"{prime} {run.problem.encoder.names[place]}" for place in pair)
+    if free:
+        caption = _("Minimised over the other parameters.")
+    else:
+        caption = _("The whole cost: there are only two parameters.")
+    return _Cut(np.zeros(size), np.eye(size)[list(pair)], (across, up), caption, True, free)
+
+
+def _along_journey(run: Run, optimum: Floats) -> _Cut:
+    first = run.history.checkpoints[0]
+    axes = _plane_through(first.weights, optimum, first.gradient)
+    labels = _("from start to optimum"), _("sideways")
+    caption = _("A plane through the start, the first step and the optimum.")
+    return _Cut(optimum, axes, labels, caption, False, [])
+
+
+def _bounds(run: Run, cut: _Cut, optimum: Floats, is_convex: bool) -> Bounds:
+    """With room around the start, the optimum and, where the axes are parameters, zero."""
+    landmarks = [run.history.checkpoints[0].weights, optimum]
+    if cut.is_minimised:
+        landmarks.append(np.zeros_like(optimum))
+    places = cut.axes.dot((np.array(landmarks) - cut.origin).T)
+    reach, is_scaled = np.ptp(places, axis=1), run.problem.scaling != "none"
+    if is_scaled or not cut.is_minimised:  # The axes share a unit.
+        reach = np.maximum(reach, 0.6 * reach.max())
+    reach = np.where(reach > 0, reach, 1.0) * (0.45 if is_convex else 1.3)
+    if is_scaled and not is_convex:
+        reach = np.maximum(reach, 9)  # Far enough out to see the plateaus.
+    low, high = places.min(axis=1) - reach, places.max(axis=1) + reach
+    return float(low[0]), float(high[0]), float(low[1]), float(high[1])
+
+
+def _surveyed(cost: SampledCost, cut: _Cut, bounds: Bounds, count: int) -> tuple[Floats, Floats]:
+    """The weights and the cost at each place of a square grid."""
+    x, y = np.linspace(*bounds[:2], count), np.linspace(*bounds[2:], count)
+    weights = cut.origin + x[None, :, None] * cut.axes[0] + y[:, None, None] * cut.axes[1]
+    costs = np.empty((count, count))
+    for place in np.ndindex(count, count):
+        checkpoint()
+        if not cut.free:
+            costs[place] = cost(weights[place]).cost
+            continue
+        line, column = place
+        if line or column:  # Start from the neighbour's answer.
+            neighbour = weights[line, column - 1] if column else weights[line - 1, 0]
+            weights[line, column, cut.free] = neighbour[cut.free]
+        weights[place], costs[place] = cost.minimised(weights[place], cut.free)
+    return weights, costs
 
 
 def _plane_through(start: Floats, optimum: Floats, gradient: Floats) -> Floats:
@@ -275,14 +237,8 @@ def _relief(costs: Floats, bounds: Bounds) -> tuple[Floats, Lines]:
     smoothing = _spline_basis(fine, coarse).dot(np.linalg.inv(_spline_basis(coarse, coarse)))
     logs = smoothing.dot(np.log(costs - costs.min() + 0.05 * (np.ptp(costs) or 1))).dot(smoothing.T)
     heights = np.sqrt((logs - logs.min()) / (np.ptp(logs) or 1))
-    tracer = contourpy.contour_generator(
-        np.linspace(*bounds[:2], _FINE),
-        np.linspace(*bounds[2:], _FINE),
-        heights,
-        line_type="ChunkCombinedNan",
-    )
-    found = [tracer.lines(level)[0][0] for level in np.linspace(0, 1, _LEVELS + 2)[1:-1]]
-    return heights, joined(np.asarray(points).T for points in found if points is not None)
+    x, y = np.linspace(*bounds[:2], _FINE), np.linspace(*bounds[2:], _FINE)
+    return heights, traced(heights, np.linspace(0, 1, _LEVELS + 2)[1:-1], x, y)
 
 
 def _spline_basis(places: Floats, knots: Floats) -> Floats:

@@ -18,6 +18,7 @@ Bounds = tuple[float, float, float, float]
 _PADDING = 0.06
 _DODGE = 0.36  # Of the gap between two levels, shared out among the classes.
 _MOST_COUNTED_ROWS = 50_000
+_MOST_BARE_CLASSES = 20
 
 
 class Axis(NamedTuple):
@@ -99,6 +100,12 @@ def _span(values: Floats, axis: Axis) -> tuple[float, float]:
     return low - room, high + room
 
 
+def terms_of(encoder: Encoder, cells: Cells) -> Floats:
+    terms = np.empty((len(encoder.terms) + 1, len(cells[0])))
+    encoder.fill(terms, cells)
+    return terms
+
+
 def shown_rows(fit: Fit) -> tuple[Integers, Integers]:
     """The training rows and then the test rows, with their classes."""
     selection = fit.run.selection
@@ -164,9 +171,8 @@ class FeaturePlane(Plane):
             column = self._table.column(source.column)
             cells = source.cells(column, self._train)
             if isinstance(source, CategoryInput):
-                value = column.values[
-                    self._train[cells == np.bincount(cells[cells >= 0]).argmax()][:1]
-                ]
+                commonest = np.bincount(cells[cells >= 0]).argmax()
+                value = column.values[self._train[cells == commonest][:1]]
             else:
                 value = np.array([np.nanmean(cells)])
             self._held[source.column] = Column(column.name, column.kind, value, column.levels)
@@ -192,9 +198,7 @@ class FeaturePlane(Plane):
                 cells.append(moving[source.column])
             else:
                 cells.append(np.repeat(source.cells(self._held_at(source), EVERY_ROW), len(x)))
-        terms = np.empty((len(encoder.terms) + 1, len(x)))
-        encoder.fill(terms, cells)
-        return terms
+        return terms_of(encoder, cells)
 
     def locate(self, table: Table, rows: Rows = EVERY_ROW) -> tuple[Floats, Floats]:
         places = [
@@ -220,10 +224,8 @@ def feature_line(encoder: Encoder, column: str) -> Floats | None:
         return None
     [(place, term)] = own
     line = np.zeros(len(encoder.terms) + 1)
-    line[0], line[place] = (
-        source.mean + term.mean * source.deviation,
-        term.deviation * source.deviation,
-    )
+    line[0] = source.mean + term.mean * source.deviation
+    line[place] = term.deviation * source.deviation
     return line
 
 
@@ -245,23 +247,16 @@ def bare_plane(table: Table, target: str | None, features: tuple[str, ...] | Non
     """Just the points, for a drawing that does not have two classes yet."""
     found = [table.find(name) for name in (target or "", *(features or ()))]
     columns = [column for column in found if column]
-    if (
-        len(found) != 3
-        or len(columns) != 3
-        or any(column.kind != "number" for column in columns[1:])
-    ):
+    if not len(found) == len(columns) == 3:
         return None
-    labels, x, y = columns[0].as_text, columns[1].values, columns[2].values
-    if len(labels.levels) > 20:
+    labelled, across, up = columns
+    if across.kind != "number" or up.kind != "number":
+        return None
+    labels, x, y = labelled.as_text, across.values, up.values
+    if len(labels.levels) > _MOST_BARE_CLASSES:
         return None
     rows = np.flatnonzero((labels.values >= 0) & np.isfinite(x + y))
-    plane = Plane(
-        (Axis(columns[1].name), Axis(columns[2].name)),
-        labels.levels,
-        rows,
-        labels.values[rows],
-        x[rows],
-        y[rows],
-    )
-    plane.columns = (columns[1].name, columns[2].name)
+    axes = Axis(across.name), Axis(up.name)
+    plane = Plane(axes, labels.levels, rows, labels.values[rows], x[rows], y[rows])
+    plane.columns = (across.name, up.name)
     return plane

@@ -8,7 +8,7 @@ from engine.data.table import Table
 from engine.fit import Fit, finished
 from engine.language import _
 from engine.run import STEPPING
-from engine.views.plane import Axis, FeaturePlane, Plane, shown_rows
+from engine.views.plane import Axis, FeaturePlane, Plane, shown_rows, terms_of
 
 _SAMPLE_CELLS = 1_000_000
 _QUICK_RUN = 300_000
@@ -39,63 +39,61 @@ class Projection(Plane):
             places = np.sort(np.random.default_rng(0).choice(places, size, replace=False))
         self._sample = fit.run.selection.train_rows[places]
         terms = problem.design.rows(places)
-        means, spreads = terms.mean(axis=1), terms.std(axis=1)
-        spreads[spreads <= 1e-9 * abs(means)] = np.inf
-        plain = (terms - means[:, None]) / spreads[:, None]
-
-        def as_line(direction: Floats) -> Floats:
-            line: Floats = direction / spreads
-            line[0] -= line.dot(means)
-            return line
-
-        lines, labels = model.scorer.linear_weights, problem.labels[places]
-        if lines is not None and len(lines) == 1 and lines[0, 1:].any() and final.is_final:
-            across, label = lines[0], _("the finished fit's score")
-            self.caption = _("All {count} features. The finished boundary is exact here.")
-            directions = []
-        else:
-            directions = _discriminants(plain, labels)
-            across, label = as_line(directions[0]), _("first discriminant")
-            self.caption = _(
-                "A slice through {count} features. Rings mark the full model's errors."
-            )
-        if len(directions) > 1:
-            up, up_label = as_line(directions[1]), _("second discriminant")
-        else:
-            up, up_label = (
-                as_line(_most_remaining_spread(plain, across.dot(terms))),
-                _("most remaining spread"),
-            )
-        self.caption = self.caption.format(count=len(model.encoder.inputs))
-        self._placing = np.array([across, up])
+        self._placing, across, up, caption = _choose_axes(final, terms, problem.labels[places])
+        self.caption = caption.format(count=len(model.encoder.inputs))
         self._sample_places = self._placing.dot(terms)
         self._bases: dict[int, tuple[Encoder, Floats]] = {}
 
         designs = [problem.design, *([problem.test[1]] if len(fit.run.selection.test) else [])]
         x, y = np.hstack([design.scores(self._placing) for design in designs])
-        super().__init__((Axis(label), Axis(up_label)), model.classes, *shown_rows(final), x, y)
+        super().__init__((across, up), model.classes, *shown_rows(final), x, y)
         self.training_count = problem.design.row_count
-
-    def _encoded(self, encoder: Encoder, table: Table, rows: Rows) -> Floats:
-        cells = encoder.cells([table.column(source.column) for source in encoder.inputs], rows)
-        terms = np.empty((len(encoder.terms) + 1, len(cells[0])))
-        encoder.fill(terms, cells)
-        return terms
 
     def terms(self, encoder: Encoder, x: Floats, y: Floats) -> Floats:
         if id(encoder) not in self._bases:
             known = np.vstack([np.ones(len(self._sample)), self._sample_places])
-            terms = np.nan_to_num(self._encoded(encoder, self._table, self._sample))
+            terms = np.nan_to_num(_encoded(encoder, self._table, self._sample))
             self._bases[id(encoder)] = encoder, terms.dot(np.linalg.pinv(known))
         at_places: Floats = self._bases[id(encoder)][1].dot([np.ones(len(x)), x, y])
         return at_places
 
     def locate(self, table: Table, rows: Rows = EVERY_ROW) -> tuple[Floats, Floats]:
-        x, y = self._placing.dot(self._encoded(self._encoder, table, rows))
+        x, y = self._placing.dot(_encoded(self._encoder, table, rows))
         return x, y
 
     def placing(self, encoder: Encoder) -> Floats | None:
         return self._placing if encoder == self._encoder else None
+
+
+def _encoded(encoder: Encoder, table: Table, rows: Rows) -> Floats:
+    columns = [table.column(source.column) for source in encoder.inputs]
+    return terms_of(encoder, encoder.cells(columns, rows))
+
+
+def _choose_axes(final: Fit, terms: Floats, labels: Integers) -> tuple[Floats, Axis, Axis, str]:
+    """The matrix that takes terms to (x, y), the two axes, and the caption's template."""
+    means, spreads = terms.mean(axis=1), terms.std(axis=1)
+    spreads[spreads <= 1e-9 * abs(means)] = np.inf
+    plain = (terms - means[:, None]) / spreads[:, None]
+
+    def as_line(direction: Floats) -> Floats:
+        line: Floats = direction / spreads
+        line[0] -= line.dot(means)
+        return line
+
+    lines = final.model.scorer.linear_weights
+    if lines is not None and len(lines) == 1 and lines[0, 1:].any() and final.is_final:
+        across, label, directions = lines[0], _("the finished fit's score"), []
+        caption = _("All {count} features. The finished boundary is exact here.")
+    else:
+        directions = _discriminants(plain, labels)
+        across, label = as_line(directions[0]), _("first discriminant")
+        caption = _("A slice through {count} features. Rings mark the full model's errors.")
+    if len(directions) > 1:
+        up, up_label = directions[1], _("second discriminant")
+    else:
+        up, up_label = _most_remaining_spread(plain, across.dot(terms)), _("most remaining spread")
+    return np.array([across, as_line(up)]), Axis(label), Axis(up_label), caption
 
 
 def _finished_fit(fit: Fit) -> Fit:
@@ -109,9 +107,8 @@ def _discriminants(plain: Floats, labels: Integers) -> list[Floats]:
     present, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     means = plain.dot(labels[:, None] == np.arange(len(present))) / sizes
     within = plain - means[:, labels]
-    scatter = within.dot(within.T) / len(labels) + np.eye(len(plain)) * (
-        1e-3 * len(plain) / len(labels) + 1e-6
-    )
+    ridge = 1e-3 * len(plain) / len(labels) + 1e-6
+    scatter = within.dot(within.T) / len(labels) + ridge * np.eye(len(plain))
     offsets = means * np.sqrt(sizes / len(labels))
     candidates = np.linalg.solve(scatter, offsets)
     strengths, mixes = np.linalg.eigh(offsets.T.dot(candidates))

@@ -1,15 +1,15 @@
 """A workspace worked out as far as the screen needs, reusing what the last one left."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from engine.finding import Finding, Refusal
 from engine.fit import Fit
-from engine.history import History
 from engine.recipe import Recipe
 from engine.run import STEPPING, THE_END, Run
 from engine.settings import Stage
@@ -17,6 +17,8 @@ from engine.views.plane import Plane, bare_plane
 from engine.views.projection import plane_for
 from engine.views.survey import Survey, survey
 from engine.workspace import KeptRun, Workspace
+
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,11 +86,11 @@ class Studio:
         )
         return Scene(workspace, found, fit, None, plane, pinned, moving, arrived)
 
-    def _remembered(self, name: str, key: Any, make: Any) -> Any:
+    def _remembered(self, name: str, key: object, make: Callable[[], Made]) -> Made:
         if name not in self._kept or self._kept[name][0] != key:
             self._kept.pop(name, None)
             self._kept[name] = key, make()
-        return self._kept[name][1]
+        return cast(Made, self._kept[name][1])
 
     def _fit_for(self, request: Request) -> Fit:
         workspace, run = request.workspace, self._run
@@ -99,10 +101,10 @@ class Studio:
             run = self._run = self._fit = None  # Free its terms before the next ones are made.
         if run is None or run.asked != recipe:
             saved = workspace.saved_run
-            resumes = saved and saved.table is workspace.table and saved.recipe == recipe
-            run = self._run = (
-                saved.resumed(run) if saved and resumes else Run(workspace.table, recipe, run)
-            )
+            if saved and saved.is_of(workspace.table, recipe):
+                run = self._run = saved.resumed(run)
+            else:
+                run = self._run = Run(workspace.table, recipe, run)
         state = run.seek(
             THE_END if request.at_optimum else workspace.iteration,
             time.perf_counter() + request.seconds,
@@ -124,14 +126,11 @@ class Studio:
                 runs[kept] = self._pinned.get(kept) or kept.resumed(fit.run)
         self._pinned = runs
 
-        def at_timeline(run: Run, history: History) -> Fit:
-            iteration = history.latest.iteration if fit.is_final else fit.state.iteration
+        def at_timeline(run: Run) -> Fit:
+            iteration = run.history.latest.iteration if fit.is_final else fit.state.iteration
             return Fit(run, run.seek(iteration, time.perf_counter() + 0.02))
 
-        return tuple(
-            at_timeline(runs[kept], runs[kept].history) if kept in runs else None
-            for kept in workspace.pinned
-        )
+        return tuple(at_timeline(runs[kept]) if kept in runs else None for kept in workspace.pinned)
 
 
 def _exactly(recipe: Recipe) -> Recipe:

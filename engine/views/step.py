@@ -35,18 +35,7 @@ class Step(NamedTuple):
 def explain_step(fit: Fit, line: int = 0, by_row: bool = False) -> Step:
     learner = fit.run.learner
     if not isinstance(learner, LinearLearner):
-        rule = "μₖ = (1/Nₖ)·Σx,   Σₖ = (1/Nₖ)·Σ(x − μₖ)(x − μₖ)ᵀ"
-        if fit.run.kind.independent_features:
-            rule = "P(x | C) = P(x₁ | C)·P(x₂ | C)·…"
-        elif fit.model.scorer.linear_weights is not None:
-            rule += ",   Σ = Σ(Nₖ/N)·Σₖ"
-        return Step(
-            rule,
-            "",
-            _("the file's units"),
-            estimate_grids(fit),
-            [],
-        )
+        return Step(_generative_rule(fit), "", _("the file's units"), estimate_grids(fit), [])
     names = fit.model.line_names()
     line = min(line, len(names) - 1)
     scaled = fit.run.problem.scaling != "none"
@@ -71,6 +60,13 @@ def explain_step(fit: Fit, line: int = 0, by_row: bool = False) -> Step:
         names,
         _scaling(fit.model.encoder) if scaled else None,
     )
+
+
+def _generative_rule(fit: Fit) -> str:
+    if fit.run.kind.independent_features:
+        return "P(x | C) = P(x₁ | C)·P(x₂ | C)·…"
+    rule = "μₖ = (1/Nₖ)·Σx,   Σₖ = (1/Nₖ)·Σ(x − μₖ)(x − μₖ)ᵀ"
+    return rule if fit.model.scorer.linear_weights is None else rule + ",   Σ = Σ(Nₖ/N)·Σₖ"
 
 
 def _part(fit: Fit, line: int) -> State:
@@ -171,21 +167,17 @@ def row_arithmetic(fit: Fit, line: int) -> Grid:
     part = line if fit.state.parts else 0
     objective, weights = learner.objectives[part], state.notes.get("before", state.weights)
     places: Integers = np.arange(objective.row_count)
-    if (
-        isinstance(sampler := learner.descents[part].optimizer, StochasticDescent)
-        and state.iteration
-    ):
+    sampler = learner.descents[part].optimizer
+    if isinstance(sampler, StochasticDescent) and state.iteration:
         places = sampler.batch(state.iteration - 1)
     count, places = len(places), places[:MOST_ROWS]
     terms, targets = objective.design.rows(places), objective.targets[places]
-    columns = dict(
-        zip(fit.model.encoder.names[1 : MOST_TERMS_BESIDE_ROWS + 1], terms[1:], strict=False)
-    )
+    columns: dict[str, Floats]
     if learner.scheme == "softmax":
         scores = weights.reshape(-1, len(terms)).dot(terms)
         chances, own = softmax(scores), (targets == line).astype(float)
         losses = np.logaddexp.reduce(scores) - scores[targets, np.arange(len(places))]
-        columns |= {
+        columns = {
             "y": own,
             "z": scores[line],
             "h(x)": chances[line],
@@ -196,12 +188,13 @@ def row_arithmetic(fit: Fit, line: int) -> Grid:
         losses = learner.loss(scores, targets).losses
         if learner.loss.probabilistic:
             chances, own = sigmoid(scores), (targets + 1) / 2
-            columns |= {"y ": own, "z ": scores, "h(x)": chances, "h(x) − y": chances - own}
+            columns = {"y": own, "z": scores, "h(x)": chances, "h(x) − y": chances - own}
         else:
-            columns |= {"t ": targets, "z ": scores, "z − t": scores - targets}
-    columns[_("loss") + " "] = losses
+            columns = {"t": targets, "z": scores, "z − t": scores - targets}
+    columns[_("loss")] = losses
     numbers = fit.run.selection.train_rows[learner.rows[part]][places] + 1
-    values = np.array(list(columns.values())).T.tolist()
+    beside = slice(1, MOST_TERMS_BESIDE_ROWS + 1)
+    values = np.array([*terms[beside], *columns.values()]).T.tolist()
     rows = [
         [str(name), *(number(value, DIGITS) for value in row)]
         for name, row in zip(numbers.tolist(), values, strict=True)
@@ -211,4 +204,4 @@ def row_arithmetic(fit: Fit, line: int) -> Grid:
         if count == len(places)
         else _("The first {shown:,} of {count:,} rows").format(shown=len(places), count=count)
     )
-    return Grid(title, [_("row"), *map(str.strip, columns)], rows)
+    return Grid(title, [_("row"), *fit.model.encoder.names[beside], *columns], rows)

@@ -22,6 +22,7 @@ NO_LINES: Lines = np.empty((2, 0))
 LOG_ODDS_OF_NINE_TENTHS = float(np.log(9))
 _WORK = 900_000
 _HALVINGS = 5
+_COARSEST, _ENOUGH_FOR_A_LINE, _FINEST = 30, 64, 130
 
 
 @dataclass
@@ -41,26 +42,16 @@ class Surface:
 class Sheet:
     """A grid of places on a plane. It keeps their terms, which are the same at every iteration."""
 
-    def __init__(self, plane: Plane, bounds: Bounds, model: Model, most_across: int = 130) -> None:
+    def __init__(
+        self, plane: Plane, bounds: Bounds, model: Model, most_across: int = _FINEST
+    ) -> None:
         self.plane, self.bounds, self.encoder = plane, bounds, model.encoder
-        lines, width = model.scorer.linear_weights, len(model.encoder.terms) + 1
-        work_a_cell = width * (len(model.classes) if lines is None else 1) + (
-            0 if lines is None else 2 * len(lines)
-        )
-        across = int(
-            np.clip(
-                np.sqrt(_WORK / work_a_cell),
-                30,
-                64 if width == 3 and len(model.classes) == 2 else 130,
-            )
-        )
-        across = min(across, most_across)
+        across = min(_cells_across(model), most_across)
         self.x = np.linspace(*bounds[:2], 500 if plane.is_curve else across)
         self.y = np.linspace(*bounds[2:], 2 if plane.is_curve else across * 3 // 4)
         self.shape = (len(self.y), len(self.x))
-        self.terms = plane.terms(
-            model.encoder, np.tile(self.x, len(self.y)), np.repeat(self.y, len(self.x))
-        )
+        self._places = np.tile(self.x, len(self.y)), np.repeat(self.y, len(self.x))
+        self.terms = plane.terms(model.encoder, *self._places)
 
     def contours(self, heights: Floats, levels: Iterable[float]) -> Lines:
         """Where the heights cross these levels."""
@@ -77,11 +68,7 @@ class Sheet:
 
     def _crossings(self, heights: Floats, levels: Iterable[float]) -> Lines:
         """The same, counted in cells, so that the axes' units cannot cost precision."""
-        tracer = contourpy.contour_generator(
-            z=heights.reshape(-1, len(self.x)), line_type="ChunkCombinedNan"
-        )
-        found = [tracer.lines(level)[0][0] for level in levels if np.isfinite(level)]
-        return joined(np.asarray(points).T for points in found if points is not None)
+        return traced(heights.reshape(-1, len(self.x)), levels)
 
     def _placed(self, cells: Lines) -> Lines:
         return np.array(
@@ -107,12 +94,8 @@ class Sheet:
         own = winners.reshape(self.shape)[near[1].astype(int), near[0].astype(int)]
         for _halving in range(_HALVINGS):
             middle = (near + far) / 2
-            same = (
-                model.decide(
-                    model.scorer.scores(self.plane.terms(self.encoder, *self._placed(middle)))
-                )
-                == own
-            )
+            terms = self.plane.terms(self.encoder, *self._placed(middle))
+            same = model.decide(model.scorer.scores(terms)) == own
             near, far = np.where(same, middle, near), np.where(same, far, middle)
         middles[:, real] = (near + far) / 2
         return self._placed(middles)
@@ -130,9 +113,8 @@ class Sheet:
             strength = np.full(len(winners), 0.7 if scorer.weights.any() else 0)
         else:
             best = scores.max(axis=0)
-            runner_up = np.where(np.arange(len(scores))[:, None] == winners, -np.inf, scores).max(
-                axis=0
-            )
+            is_winner = np.arange(len(scores))[:, None] == winners
+            runner_up = np.where(is_winner, -np.inf, scores).max(axis=0)
             strength = np.tanh((best - runner_up) * (0.7 if scorer.probabilistic else 4))
         if shade != POSTERIOR and isinstance(scorer, GenerativeScorer):
             logs = scorer.log_densities(self.terms)
@@ -166,9 +148,7 @@ class Sheet:
         source = SOURCES[draw.file]
         if not source.truth or source.axes != self.plane.columns:
             return NO_LINES
-        heights = source.truth(
-            np.tile(self.x, len(self.y)), np.repeat(self.y, len(self.x)), draw.noise
-        )
+        heights = source.truth(*self._places, draw.noise)
         return joined(self.zeros_of(np.atleast_2d(heights)))
 
     def outline(self, model: Model) -> Lines:
@@ -179,6 +159,23 @@ class Sheet:
             if self.plane.is_curve
             else self.boundary(model, scores)
         )
+
+
+def _cells_across(model: Model) -> int:
+    """As many as can be scored for every frame."""
+    lines, width = model.scorer.linear_weights, len(model.encoder.terms) + 1
+    work_a_cell = width * len(model.classes) if lines is None else width + 2 * len(lines)
+    finest = _ENOUGH_FOR_A_LINE if width == 3 and len(model.classes) == 2 else _FINEST
+    return int(np.clip(np.sqrt(_WORK / work_a_cell), _COARSEST, finest))
+
+
+def traced(
+    heights: Floats, levels: Iterable[float], x: Floats | None = None, y: Floats | None = None
+) -> Lines:
+    """Where a grid of heights crosses these levels: counted in cells, unless `x` and `y` say."""
+    tracer = contourpy.contour_generator(x, y, heights, line_type="ChunkCombinedNan")
+    found = [tracer.lines(level)[0][0] for level in levels if np.isfinite(level)]
+    return joined(np.asarray(points).T for points in found if points is not None)
 
 
 def joined(lines: Iterable[Lines]) -> Lines:
@@ -205,8 +202,6 @@ def ellipse(mean: Floats, covariance: Floats, deviations: float) -> Lines:
     turn = np.linspace(0, 2 * np.pi, 90)
     spreads = np.sqrt(covariance.diagonal())
     lean = np.arcsin(np.clip(covariance[0, 1] / (spreads.prod() or 1), -1, 1))
-    points: Lines = mean[:, None] + deviations * spreads[:, None] * [
-        np.cos(turn),
-        np.sin(turn + lean),
-    ]
+    unit = np.array([np.cos(turn), np.sin(turn + lean)])
+    points: Lines = mean[:, None] + deviations * spreads[:, None] * unit
     return points

@@ -1,5 +1,6 @@
 """What the data settings list. It is there even when the settings make no fit."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -40,37 +41,32 @@ def survey(table: Table, recipe: Recipe) -> Survey:
     target = None
     with suppress(Refusal):
         target = choose_target(table, recipe)
-    class_rows: dict[str, int] = {}
-    if target and target.has_at_most(MOST_LISTED_CLASSES):
-        counts = dict(zip(target.as_text.levels, target.as_text.level_counts(), strict=True))
-        class_rows = {label: counts[label] for label in sorted_labels(counts)}
-    labels = list(class_rows)
-    chosen = (
-        labels
-        if recipe.classes is None
-        else [labels[place] for place in positions_among(labels, recipe.classes) if place >= 0]
-    )
+    class_rows = _class_rows(target) if target else {}
+    chosen = labels = list(class_rows)
+    if recipe.classes is not None:
+        chosen = [labels[place] for place in positions_among(labels, recipe.classes) if place >= 0]
+    offers = list(_offers(table, recipe, target))
+    return Survey(target.name if target else None, class_rows, chosen, offers)
 
+
+def _class_rows(target: Column) -> dict[str, int]:
+    if not target.has_at_most(MOST_LISTED_CLASSES):
+        return {}
+    counts = dict(zip(target.as_text.levels, target.as_text.level_counts(), strict=True))
+    return {label: counts[label] for label in sorted_labels(counts)}
+
+
+def _offers(table: Table, recipe: Recipe, target: Column | None) -> Iterator[Offer]:
     reasons = guess_features(table, target.name if target else "")[1] if table.row_count else {}
     categorical = {table.find(name) for name in recipe.categorical}
-    named = {table.find(name) for name in recipe.features or ()}
-    offers = []
+    if recipe.features is None:
+        used = categorical | {column for column in table.columns if column.name not in reasons}
+    else:
+        used = {table.find(name) for name in recipe.features}
     for column in table.columns:
-        used = (
-            column in named
-            if recipe.features is not None
-            else column.name not in reasons or column in categorical
-        )
         if column is not target:
-            offers.append(
-                Offer(
-                    column,
-                    used,
-                    column.kind == "text" or column in categorical,
-                    _(reasons.get(column.name, "")),
-                )
-            )
-    return Survey(target.name if target else None, class_rows, chosen, offers)
+            is_category = column.kind == "text" or column in categorical
+            yield Offer(column, column in used, is_category, _(reasons.get(column.name, "")))
 
 
 def rule_values(column: Column) -> list[str]:

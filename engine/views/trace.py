@@ -1,5 +1,6 @@
 """A run's cost as curves that are quick to draw."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -20,6 +21,8 @@ from engine.wording import number
 ITERATIONS = -1
 """In place of one of the trace's running totals, to measure a run by."""
 _BUCKETS = 400
+_TESTED_ITERATIONS = sorted({step << shift for shift in range(18) for step in range(12)})
+_ROUND_NUMBERS = [digit * 10**power for power in range(1, 9) for digit in (2, 5, 10)]
 _test_costs: WeakKeyDictionary[History, dict[int, float]] = WeakKeyDictionary()
 
 
@@ -67,16 +70,8 @@ def _envelope(values: Floats) -> np.ndarray:
     head = len(values) % _BUCKETS  # The start is where a cost changes fastest, so it stays whole.
     buckets = values[head:].reshape(_BUCKETS, width)
     starts = head + width * np.arange(_BUCKETS)
-    return np.unique(
-        np.concatenate(
-            [
-                np.arange(head + 1),
-                starts + buckets.argmin(axis=1),
-                starts + buckets.argmax(axis=1),
-                [len(values) - 1],
-            ]
-        )
-    )
+    lowest, highest = starts + buckets.argmin(axis=1), starts + buckets.argmax(axis=1)
+    return np.unique(np.concatenate([np.arange(head + 1), lowest, highest, [len(values) - 1]]))
 
 
 def test_trace(fit: Fit) -> Lines | None:
@@ -85,11 +80,7 @@ def test_trace(fit: Fit) -> Lines | None:
         return None
     run, at = fit.run, fit.state.iteration
     known = _test_costs.setdefault(run.history, {})
-    iterations = [
-        each
-        for each in sorted({step << shift for shift in range(18) for step in range(12)})
-        if each < at
-    ]
+    iterations = [each for each in _TESTED_ITERATIONS if each < at]
     for iteration in iterations:
         if iteration not in known:
             known[iteration] = _test_cost(Fit(run, run.seek(iteration)))
@@ -129,29 +120,29 @@ def run_name(run: Run, beside: Run | None = None) -> str:
     if run.takes_rate and (not beside or recipe.optimizer == beside.recipe.optimizer):
         words.append(f"α = {number(run.rate_at(run.history.latest.iteration))}")
     if beside:
-        differences = recipe.differences(beside.recipe)
-        named = {"degree": _("degree {}"), "l2": "λ = {}", "l1": "λ₁ = {}"}
-        words += [
-            text.format(number(differences[name] or 0))
-            for name, text in named.items()
-            if name in differences
-        ]
-        if "scale" in differences:
-            words.append(_("standardised") if recipe.scale else _("unscaled"))
-        if "threshold" in differences:
-            words.append(_("threshold {}").format(number(recipe.threshold)))
-        if "features" in differences:
-            count = len(run.selection.features)
-            words.append(ngettext("{count} feature", "{count} features", count).format(count=count))
-        said = {*named, *STEPPING, "model", "scale", "features"}
-        words += [
-            _("other “{setting}”").format(setting=_(SETTINGS[name].label))
-            for name in differences
-            if name not in said
-        ]
-        if run.table is not beside.table:
-            words.append(_("earlier table"))
+        words += _differences(run, beside)
     return ", ".join(words)
+
+
+def _differences(run: Run, beside: Run) -> Iterator[str]:
+    recipe = run.recipe
+    differences = recipe.differences(beside.recipe)
+    named = {"degree": _("degree {}"), "l2": "λ = {}", "l1": "λ₁ = {}"}
+    for name, text in named.items():
+        if name in differences:
+            yield text.format(number(differences[name] or 0))
+    if "scale" in differences:
+        yield _("standardised") if recipe.scale else _("unscaled")
+    if "threshold" in differences:
+        yield _("threshold {}").format(number(recipe.threshold))
+    if "features" in differences:
+        count = len(run.selection.features)
+        yield ngettext("{count} feature", "{count} features", count).format(count=count)
+    for name in differences:
+        if name not in {*named, *STEPPING, "model", "scale", "features"}:
+            yield _("other “{setting}”").format(setting=_(SETTINGS[name].label))
+    if run.table is not beside.table:
+        yield _("earlier table")
 
 
 def horizon(fit: Fit) -> int:
@@ -159,12 +150,4 @@ def horizon(fit: Fit) -> int:
     if fit.ending:
         return fit.ending.iteration
     reached = fit.trace.shape[1]
-    return min(
-        next(
-            digit * 10**power
-            for power in range(1, 9)
-            for digit in (2, 5, 10)
-            if digit * 10**power >= reached
-        ),
-        fit.run.limit,
-    )
+    return min(next(each for each in _ROUND_NUMBERS if each >= reached), fit.run.limit)

@@ -70,6 +70,7 @@ def folder(tmp_path, monkeypatch):
         ("fit data.csv --trace no/such/folder.csv", "folder.csv"),
         ("fit data.csv --trace data.csv", "never written"),
         ("fit data.csv --trace kept", "--trace"),
+        ("fit data.csv --trace away/../kept", "a file each"),
         ("fit data.csv --recipe data.csv", "format"),
         ("predict model.json short.csv", "“x2”"),
         ("predict data.csv model.json", "format"),

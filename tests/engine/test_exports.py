@@ -121,3 +121,14 @@ def test_no_cell_of_the_predictions_starts_a_formula(tmp_path):
     cells = {cell for row in read_csv(tmp_path / "out.csv") for cell in (*row, *row.values())}
     assert {"'=1+1", "'@level", "'-x"} <= cells
     assert not [cell for cell in cells if cell.startswith(("=", "@", "-x"))]
+
+
+@pytest.mark.parametrize(
+    ("row", "cell"), [('1,="a"&B1&"c"', '="a"&B1&"c"'), ("1,=B1,extra", "=B1,extra")]
+)
+def test_a_formula_that_the_table_does_not_show_is_defused(tmp_path, row, cell):
+    fitted_file(tmp_path / "m.json", write_csv(tmp_path / "a.csv", table_of(*overlapping(40, 1))))
+    data = tmp_path / "new.csv"
+    data.write_text(f"x1,remark\n2,fine\n{row}\n3,fine\n4,good\n")
+    assert command("predict", tmp_path / "m.json", data, "-o", tmp_path / "out.csv") == 0
+    assert read_csv(tmp_path / "out.csv")[1]["remark"] == "'" + cell

@@ -108,6 +108,17 @@ def test_a_damaged_project_opens_or_is_refused(tmp_path, data):
             )
 
 
+def test_a_damaged_project_that_was_compressed_is_refused(tmp_path):
+    path = tmp_path / "a.blab"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("project.json", "{}")
+    content = bytearray(path.read_bytes())
+    content[content.index(b"project.json") + len("project.json")] = 0xFF
+    path.write_bytes(content)
+    with pytest.raises(Refusal, match="damaged"):
+        load_project(path)
+
+
 KILLED_IN_MID_WRITE = """
 import os, sys
 from pathlib import Path

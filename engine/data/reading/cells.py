@@ -14,6 +14,8 @@ from engine.progress import checkpoint
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\u200e\u200f\u2060\ufeff\xad]")
 _OTHER_SPACES = re.compile(r"[^\S \n\t]")
+_GUARDED = re.compile(r'="([^"]*)"')
+"""How exports keep Excel from dropping the zeros of 007."""
 
 
 def tidy(text: str) -> str:
@@ -21,8 +23,8 @@ def tidy(text: str) -> str:
     if not text.isascii() or "\x1b" in text:
         text = unicodedata.normalize("NFC", _OTHER_SPACES.sub(" ", _INVISIBLE.sub("", text)))
     text = text.strip()
-    # ="007" is how exports keep Excel from dropping the zeros.
-    return text[2:-1] if text.startswith('="') and text.endswith('"') else text
+    guarded = _GUARDED.fullmatch(text)
+    return guarded[1] if guarded else text
 
 
 def tidy_all(texts: Sequence[str]) -> list[str]:

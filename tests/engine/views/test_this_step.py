@@ -134,3 +134,12 @@ def test_the_perceptron_names_the_row_behind_its_update():
     assert sign * X[row] @ step["before"] <= 0 and step["after"] == agrees(
         step["before"] + sign * X[row]
     )
+
+
+def test_a_feature_called_z_keeps_its_column_beside_the_score():
+    three = np.arange(40) % 3
+    table = Table(tuple(map(Column.of_numbers, ("z", "b", "kind"), (*CELLS.T, three))))
+    run = Run(table, DEFAULTS.changed(target="kind", multiclass="softmax", optimizer="gd"))
+    [grid] = explain_step(Fit(run, run.seek(1)), by_row=True).grids
+    assert grid.headings[:5] == ["row", "z", "b", "y", "z"]
+    assert [float(row[1].replace("−", "-")) for row in grid.rows] == agrees(X[:, 1])
