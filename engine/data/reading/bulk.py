@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, cast
 
 import numpy as np
@@ -139,8 +139,9 @@ def _largest_size(lines: Any) -> Any:
 def _zero_padded(data: bytes, grid: Grid) -> Set[int]:
     """The places at which a cell may open like 007."""
     delimiter = ord(grid.dialect.delimiter)
-    lines = b"\n" + data[:2], data  # The first cell has no sign before it.
-    if not any(_padding(run, delimiter).any() for part in lines for run in byte_runs(part, 2)):
+    # The first cell has no sign before it.
+    runs = chain(byte_runs(b"\n" + data[:2]), byte_runs(data, overlap=2))
+    if not any(_padding(run, delimiter).any() for run in runs):
         return set()
     signs = np.frombuffer(b"\n" + data.removesuffix(b"\n"), np.uint8)
     cell_starts = np.flatnonzero((signs == delimiter) | (signs == ord("\n")))

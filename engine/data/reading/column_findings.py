@@ -12,7 +12,7 @@ from engine.finding import Finding, Remedy
 from engine.language import N_, Nn_
 
 _CELLS_NAMED = 5
-_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|日期")
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|day|datum|fecha)(?![a-z])|日期")
 
 
 def stray_findings(column: Column, types: Mapping[str, ColumnKind]) -> list[Finding]:

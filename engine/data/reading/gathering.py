@@ -63,39 +63,38 @@ def gather(
     """Also gives the missing marks in the finished columns. `samples` are of the first block."""
     if len(grid.blocks) == 1:
         return list(samples), set()
+    by_place = dict(zip(grid.names, samples, strict=True))
     plain = {
         place: sample
-        for place, sample in zip(grid.names, samples, strict=True)
+        for place, sample in by_place.items()
         if bulk.is_worthwhile(grid) and _is_plain(sample, decimals)
     }
     marks = {mark for sample in plain.values() for mark in sample.marks}
     whole = {place for place, sample in plain.items() if _could_be_codes(sample)}
     plan = Plan(set(plain), whole, decimals.mark, sorted(marks | {""}))
-    gathered: dict[int, Column | Draft] = {}
-    waiting = dict(zip(grid.names, samples, strict=True))
-    while waiting:  # A second time only for columns that turned out not to be plain.
-        numbers = {
-            place: _Numbers(waiting[place], decimals, np.empty(grid.most_rows)) for place in plain
-        }
-        texts = {place: [waiting[place].cells] for place in waiting.keys() - numbers.keys()}
-        for place, column in numbers.items():
-            column.add(waiting[place].cells)
-        _collect(grid, plan, numbers, texts)
-        for place in list(texts):
-            gathered[place] = replace(waiting.pop(place), cells=Cells.joined(texts.pop(place)))
-        for place, column in numbers.items():
-            if finished := column.finished():
-                gathered[place] = finished
-                marks |= column.marks
-                del waiting[place]
-        plain = {}
-        plan = replace(plan, numeric=plan.numeric - waiting.keys())
+    numbers = {
+        place: _Numbers(sample, decimals, np.empty(grid.most_rows))
+        for place, sample in plain.items()
+    }
+    others = {place: sample for place, sample in by_place.items() if place not in plain}
+    gathered: dict[int, Column | Draft] = {**_collect(grid, plan, numbers, others)}
+    for place, column in numbers.items():
+        if finished := column.finished():
+            gathered[place] = finished
+            marks |= column.marks
+    if not_plain := {place: plain[place] for place in plain.keys() - gathered.keys()}:
+        plan = replace(plan, numeric=plan.numeric - not_plain.keys())
+        gathered |= _collect(grid, plan, {}, not_plain)
     return [gathered[place] for place in grid.names], marks
 
 
 def _collect(
-    grid: Grid, plan: Plan, numbers: dict[int, _Numbers], texts: dict[int, list[Cells]]
-) -> None:
+    grid: Grid, plan: Plan, numbers: dict[int, _Numbers], samples: dict[int, Draft]
+) -> dict[int, Draft]:
+    """Read the file once: fill the `numbers`, and give the `samples` with all of their texts."""
+    for column in numbers.values():
+        column.add(column.sample.cells)
+    texts = {place: [sample.cells] for place, sample in samples.items()}
     blocks = grid.blocks[1:]
     for block, pieces in zip(blocks, bulk.read_blocks(grid, blocks, plan), strict=True):
         checkpoint(0.05 + 0.85 * block.end / len(grid.data))
@@ -104,6 +103,10 @@ def _collect(
                 numbers[place].add(piece)
             elif place in texts and isinstance(piece, Cells):
                 texts[place].append(piece)
+    return {
+        place: replace(sample, cells=Cells.joined(texts.pop(place)))
+        for place, sample in samples.items()
+    }
 
 
 def _is_plain(sample: Draft, decimals: Decimals) -> bool:

@@ -1,6 +1,6 @@
 """Finds the table in a text: its dialect, its column names, and where its data starts and ends."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -24,9 +24,9 @@ from engine.data.reading.names import INDEX_NAME, name_columns
 from engine.data.reading.numbers import is_number
 from engine.data.reading.profile import is_blank
 from engine.data.reading.source import Pasted, Text, byte_runs, load, size_of
-from engine.data.reading.top import find_top
+from engine.data.reading.top import Top, find_top
 from engine.file_options import FileOptions
-from engine.finding import Refusal
+from engine.finding import Finding, Refusal
 from engine.language import N_
 from engine.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 
@@ -66,10 +66,7 @@ def check_size(rows: int, columns: int, shown: float | None = None) -> None:
 
 
 def _lay_out(text: Text, options: FileOptions, like: Expected) -> Grid:
-    dialect = Dialect(text.separator) if text.separator else guess_dialect(text.data, options, like)
-    data = dialect.prepared(text.data)
-    if text.share < 1:
-        data = data[: _last_whole_row(data, dialect)]
+    dialect, data = _dialect_and_data(text, options, like)
     opening = after_separator_line(data)
     start = max(opening, line_start(data, options.skip_lines or 0))
     head = _sample(dialect.records(data, start, len(data)))
@@ -105,16 +102,29 @@ def _lay_out(text: Text, options: FileOptions, like: Expected) -> Grid:
         skip_footer=len(footer) if text.share == 1 else options.skip_footer,
     )
     units = head[top.first + 1 : top.first + 1 + top.unit_rows]
-    findings = [*text.findings, *skipped_rows(above, units, footer)]
-    if top.doubtful:
-        findings.append(doubtful_header(rows[top.first], top.has_header))
-    if header and INDEX_NAME not in names.values() and max(names) >= len(header):
-        findings.append(short_header(len(header), max(names) + 1))
+    findings = (
+        *text.findings,
+        *skipped_rows(above, units, footer),
+        *_header_findings(rows[top.first], top, names),
+    )
     # A row of data may well equal a header such as 0,1,2.
     header = None if any(map(is_number, header or ())) else header
     return Grid(
-        text.name, data, dialect, width, names, header, blocks, most_rows, read_as, tuple(findings)
+        text.name, data, dialect, width, names, header, blocks, most_rows, read_as, findings
     )
+
+
+def _dialect_and_data(text: Text, options: FileOptions, like: Expected) -> tuple[Dialect, bytes]:
+    dialect = Dialect(text.separator) if text.separator else guess_dialect(text.data, options, like)
+    data = dialect.prepared(text.data)
+    return dialect, data[: _last_whole_row(data, dialect)] if text.share < 1 else data
+
+
+def _header_findings(first_row: list[str], top: Top, names: dict[int, str]) -> Iterator[Finding]:
+    if top.doubtful:
+        yield doubtful_header(first_row, top.has_header)
+    if top.has_header and INDEX_NAME not in names.values() and max(names) >= len(first_row):
+        yield short_header(len(first_row), max(names) + 1)
 
 
 def _count_line_ends(data: bytes) -> int:

@@ -182,8 +182,9 @@ def test_a_type_can_be_chosen(column, texts, kind, values):
     assert column(texts, types={"X": kind}).cells["x"] == values
 
 
-def test_a_spreadsheets_codes_for_dates_are_pointed_out(read):
-    text = "start_date,salary\n45322,45322\n45323,51000\n"
+@pytest.mark.parametrize("name", ["start_date", "Day"])
+def test_a_spreadsheets_codes_for_dates_are_pointed_out(read, name):
+    text = f"{name},salary\n45322,45322\n45323,51000\n"
     (finding,) = read(text).table.findings
     cells = read(text, **finding.remedy.changes).cells
-    assert cells == {"start_date": ["2024-01-31", "2024-02-01"], "salary": [45322, 51000]}
+    assert cells == {name: ["2024-01-31", "2024-02-01"], "salary": [45322, 51000]}
