@@ -17,8 +17,8 @@ from engine.language import N_, _
 from engine.learners.catalog import MODELS
 from engine.preparation import Preparation
 from engine.progress import checkpoint, unmeasured
-from engine.recipe import SETTINGS, Recipe
-from engine.run import ROUTE, THE_END, Run
+from engine.recipe import ROUTE, SETTINGS, Recipe
+from engine.run import THE_END, Run
 
 DEFAULT_FOLDS = 5
 MOST_SWEPT_DEGREE, MOST_SWEPT_TERMS = 8, 500

@@ -60,9 +60,10 @@ def each_column(
     return each(function, columns) if rows > _ROWS_WORTH_A_THREAD else list(map(function, columns))
 
 
-def use_one_blas_thread() -> None:
+def use_one_blas_thread(for_fitting: bool = True) -> None:
     """BLAS's own threads would fight ours, and cost up to 80 times on a busy machine."""
-    import scipy.linalg  # noqa: F401  Its own BLAS must be loaded to be limited.
+    if for_fitting:
+        import scipy.linalg  # noqa: F401  Its own BLAS must be loaded to be limited.
     from threadpoolctl import threadpool_limits
 
     threadpool_limits(1, "blas")

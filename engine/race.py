@@ -1,7 +1,8 @@
 """Every optimizer on one cost, from one start."""
 
 from engine.progress import checkpoint, unmeasured
-from engine.run import STEPPING, THE_END, Run
+from engine.recipe import STEPPING
+from engine.run import THE_END, Run
 from engine.workspace import KeptRun
 
 MOST_ITERATIONS = 5000

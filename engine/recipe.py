@@ -374,6 +374,20 @@ class Recipe(
 
 SETTINGS = settings_of(Recipe)
 DEFAULTS = Recipe()
+ROUTE = (
+    "optimizer",
+    "rate",
+    "rate_changes",
+    "gradient",
+    "batch_size",
+    "start",
+    "poor_guess",
+    "gaussians",
+    "iterations",
+)
+"""The settings that change the way to the optimum, and not where it is."""
+STEPPING = (*ROUTE, "threshold")
+"""Those that leave the optimum's parameters as they are."""
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Recipe)}
 
 

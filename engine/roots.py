@@ -1,7 +1,7 @@
-"""Cholesky's root of a symmetric matrix, and its inverse."""
+"""Cholesky's root of a symmetric matrix, and what triangles make easy."""
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf
+import scipy  # Its parts load when first used, and scoring needs none.
 
 from engine.arrays import Floats
 
@@ -11,12 +11,19 @@ _QUICK_SIZE = 200  # Beyond this, scipy's routine would hold the GIL long enough
 def upper_root(matrix: Floats) -> Floats | None:
     """R with RᵀR = matrix, or None unless the matrix is positive definite."""
     if len(matrix) <= _QUICK_SIZE:
-        root, failed = dpotrf(matrix.T)
+        root, failed = scipy.linalg.lapack.dpotrf(matrix.T)
         return None if failed else root
     try:
         return np.linalg.cholesky(matrix).T
     except np.linalg.LinAlgError:
         return None
+
+
+def solve_triangular(triangle: Floats, right: Floats, lower: bool = False) -> Floats:
+    solution: Floats = scipy.linalg.solve_triangular(
+        triangle, right, lower=lower, check_finite=False
+    )
+    return solution
 
 
 def lower_inverse(roots: Floats) -> Floats:

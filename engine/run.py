@@ -11,15 +11,16 @@ from engine.data.problem import Problem
 from engine.data.selection import select
 from engine.data.table import Table
 from engine.history import History
-from engine.learners.catalog import MODELS, harmonised, is_exact
+from engine.learners.catalog import MODELS, is_exact
 from engine.learners.learner import Task
 from engine.learners.separation import Runaway
+from engine.learners.suitability import harmonised
 from engine.limits import MOST_ITERATIONS
 from engine.once import once
 from engine.optimize.objective import State, Status
 from engine.preparation import Preparation
 from engine.progress import checkpoint
-from engine.recipe import Recipe
+from engine.recipe import STEPPING, Recipe
 from engine.settings import Stage
 
 THE_END = MOST_ITERATIONS
@@ -30,20 +31,6 @@ MOST_EXACT_ITERATIONS = 2000
 """An exact solver needs dozens. One that goes on this long is only wading through rounding."""
 PATIENCE = 200
 """How long the cost may be above its start before a run without a limit is given up."""
-ROUTE = (
-    "optimizer",
-    "rate",
-    "rate_changes",
-    "gradient",
-    "batch_size",
-    "start",
-    "poor_guess",
-    "gaussians",
-    "iterations",
-)
-"""The settings that change the way to the optimum, and not where it is."""
-STEPPING = (*ROUTE, "threshold")
-"""Those that leave the optimum's parameters as they are."""
 
 
 class Run:

@@ -1,5 +1,6 @@
 """Numbers and results in words, the same for the window, the commands and the report."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec import UNSET
@@ -92,13 +93,11 @@ def progress(fit: Fit) -> str:
     )
 
 
-def scored_rows(scored: int, total: int) -> str:
+def scored_rows(scored: int, total: int, left_out: Mapping[str, int]) -> str:
+    """`left_out` counts the other rows by their reason."""
     text = _("Scored {scored:,} of {total:,} rows.").format(scored=scored, total=total)
-    return (
-        text
-        if scored == total
-        else text + " " + _("The rest have no class, an empty cell or an unseen level.")
-    )
+    reasons = [_(reason).format(count=count) for reason, count in left_out.items() if count]
+    return " ".join([text, *reasons])
 
 
 def linear_sum(names: list[str], theta: list[float], most_terms: int) -> str:
@@ -110,7 +109,7 @@ def linear_sum(names: list[str], theta: list[float], most_terms: int) -> str:
 
 
 def formula(model: Model, most_terms: int = 12) -> str:
-    parameters, scheme = model.theta(), getattr(model.scorer, "scheme", None)
+    parameters, scheme = model.theta(), model.scorer.scheme
     if parameters and len(parameters[1]) == 1:
         total = linear_sum(parameters[0], parameters[1][0].tolist(), most_terms)
         if scheme == "codes":
@@ -139,7 +138,7 @@ def parameter_grid(fit: Fit) -> Grid | None:
             "z",
             "p",
             _("odds ratio"),
-            _("95% interval"),
+            _("its 95% interval"),
         ]
         return Grid(_("Parameters"), headings, list(map(_estimate_row, inference.estimates)))
     return theta_grid(fit.model)
@@ -161,14 +160,15 @@ def _estimate_row(estimate: Estimate) -> list[str]:
     if estimate.error is None:
         return [estimate.term, _("unbounded"), *["–"] * 5]
     z, p, odds, low, high = estimate.wald()
-    interval = _("{low} to {high}").format(low=number(low), high=number(high))
+    digits = next((count for count in range(4, 12) if not high - low < 10 ** (2 - count) * low), 12)
+    interval = _("{low} to {high}").format(low=number(low, digits), high=number(high, digits))
     return [
         estimate.term,
         number(estimate.value, 6),
         number(estimate.error, 5),
         number(z),
         p_value(p),
-        number(odds),
+        number(odds, digits),
         interval,
     ]
 

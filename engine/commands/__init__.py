@@ -22,7 +22,7 @@ def run(arguments: Sequence[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     options = parse(arguments)
     try:
-        use_one_blas_thread()
+        use_one_blas_thread(for_fitting=options.command in ("fit", "compare"))
         with progress_bar():
             getattr(actions, options.command)(options)
         sys.stdout.flush()

@@ -25,7 +25,7 @@ from engine.finding import Finding, Refusal
 from engine.fit import Fit
 from engine.inference import infer
 from engine.language import N_, _
-from engine.learners.catalog import check
+from engine.learners.suitability import check
 from engine.metrics import Metrics, measure
 from engine.model_file import ModelFile, as_json, describe, load_model, save_model
 from engine.preparation import Preparation
@@ -107,10 +107,11 @@ def predict(options: Namespace) -> None:
 def evaluate(options: Namespace) -> None:
     recipe = _recipe(options)
     document, table = _model_and_table(options, recipe)
-    metrics = measure(score_labelled(document.model, table), document.majority)
+    scored, left_out = score_labelled(document.model, table)
+    metrics = measure(scored, document.majority)
     if options.output:
         write_file(options.output, as_json(metrics))
-    say(_how_read(table), wording.scored_rows(metrics.rows, table.row_count))
+    say(_how_read(table), wording.scored_rows(metrics.rows, table.row_count, left_out))
     _show_metrics({table.name: metrics}, document.classes)
     _show_findings(document.relevant(table.findings), recipe)
 

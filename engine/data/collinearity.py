@@ -1,11 +1,10 @@
 """Finds the terms that earlier terms already determine."""
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from engine.arrays import Floats
 from engine.data.design import Design
-from engine.roots import upper_root
+from engine.roots import solve_triangular, upper_root
 
 LEAST_OWN_VARIANCE = 1e-11
 """Of a standardised term's variance, once the earlier terms have explained what they can."""
@@ -44,7 +43,7 @@ def _independent(gram: Floats) -> tuple[list[int], Floats]:
         return [], np.empty((0, 0))
     half = len(gram) // 2
     first, top = _independent(gram[:half, :half])
-    explained = solve_triangular(top, gram[first, half:], trans="T", check_finite=False)
+    explained = solve_triangular(top.T, gram[first, half:], lower=True)
     second, bottom = _independent(gram[half:, half:] - explained.T @ explained)
     root = np.block([[top, explained[:, second]], [np.zeros((len(second), len(first))), bottom]])
     return first + [half + line for line in second], root

@@ -10,7 +10,7 @@ from engine.diagnostics.terms import columns_of
 from engine.finding import Finding, Remedy
 from engine.fit import Fit
 from engine.language import N_, Nn_
-from engine.learners.catalog import offered
+from engine.learners.suitability import offered
 from engine.run import THE_END, Run
 
 _RARE_LEVEL = 10

@@ -23,8 +23,8 @@ def python_scorer(model: Model, missing_marks: Sequence[str] = ()) -> str:
         "figures": model.figure_names,
         "probabilistic": model.scorer.probabilistic,
         "cut": repr(model.cut),
-        "scheme": getattr(model.scorer, "scheme", None),
-        "codes": list(getattr(model.scorer, "codes", ())),
+        "scheme": model.scorer.scheme,
+        "codes": list(model.scorer.codes),
         **msgspec.to_builtins(model.encoder),
         **_scores(model),
     }

@@ -1,12 +1,12 @@
-"""The models on offer, and the one check of which settings go together."""
+"""The models on offer, and the terms that each one works on."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 from engine.data.features import Scaling
-from engine.finding import Refusal, Remedy
-from engine.language import N_, _
+from engine.finding import Refusal
+from engine.language import N_
 from engine.learners.gaussian import GaussianLearner
 from engine.learners.learner import Learner, Task
 from engine.learners.linear import LinearLearner
@@ -25,7 +25,7 @@ from engine.learners.svm import InteriorPoint
 from engine.optimize import OPTIMIZERS
 from engine.optimize.auto import Auto
 from engine.optimize.objective import Optimizer
-from engine.recipe import DEFAULTS, SETTINGS, Recipe
+from engine.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -131,36 +131,6 @@ CHOICES: dict[str, Mapping[str, str]] = {
     "optimizer": {name: optimizer.label for name, optimizer in OPTIMIZERS.items()},
     "multiclass": SCHEMES,
 }
-PARTICULAR = (
-    *(
-        "multiclass",
-        "class_order",
-        "degree",
-        "l2",
-        "l1",
-        "scale",
-        "balance",
-        "firth",
-        "priors",
-        "smoothing",
-        "gaussians",
-        "optimizer",
-    ),
-    *(
-        "rate",
-        "rate_changes",
-        "gradient",
-        "batch_size",
-        "start",
-        "poor_guess",
-        "keep",
-        "iterations",
-        "threshold",
-    ),
-)
-"""The settings that only some models or optimizers heed."""
-_HARMLESS = frozenset({"scale", "iterations", "multiclass"})
-"""Where these do not apply, the answer is the one that was asked for anyway."""
 
 
 def model_kind(recipe: Recipe) -> ModelKind:
@@ -173,122 +143,6 @@ def model_kind(recipe: Recipe) -> ModelKind:
                 setting=name,
             )
     return MODELS[recipe.model]
-
-
-def offered(recipe: Recipe, class_count: int) -> dict[str, Mapping[str, str]]:
-    """The particular settings that apply, each with the choices that work."""
-    kind = model_kind(recipe)
-    on_offer = _offered(recipe.model, recipe.optimizer, class_count > 2)
-    without = set()
-    if recipe.multiclass != "codes" or "codes" not in kind.schemes:
-        without.add("class_order")
-    if recipe.l2 or recipe.l1 or recipe.balance:
-        without.add("firth")
-    return {name: choices for name, choices in on_offer.items() if name not in without}
-
-
-@cache
-def _offered(model: str, optimizer_name: str, many_classes: bool) -> dict[str, Mapping[str, str]]:
-    kind = MODELS[model]
-    names = set(kind.settings)
-    choices: dict[str, Mapping[str, str]] = {}
-    if optimizers := kind.optimizers:
-        heeded = optimizers.get(optimizer_name, kind.exact).settings
-        needs_both = {"l1", "firth"}
-        names = (names | heeded) - needs_both | (names & heeded)
-        if "rate" in names:
-            names.add("rate_changes")
-        if len(optimizers) > 1:
-            choices["optimizer"] = {name: optimizer.label for name, optimizer in optimizers.items()}
-    if many_classes:
-        names -= {"threshold", "firth"}
-        if kind.schemes:
-            names.add("class_order")
-            choices["multiclass"] = {name: SCHEMES[name] for name in kind.schemes}
-    return {name: SETTINGS[name].choices for name in names} | choices
-
-
-def _unsuited(recipe: Recipe, class_count: int) -> list[str]:
-    """The settings that were moved off their defaults, and cannot be honoured."""
-    on_offer, chosen = offered(recipe, class_count), recipe.differences(DEFAULTS)
-    return [
-        name
-        for name in PARTICULAR
-        if name in chosen
-        and (name not in on_offer or (name in CHOICES and chosen[name] not in on_offer[name]))
-    ]
-
-
-def harmonised(recipe: Recipe, class_count: int) -> Recipe:
-    """The recipe without what does not apply, and with the model's own defaults filled in."""
-    if unsuited := _unsuited(recipe, class_count):
-        recipe = recipe.reset(*unsuited)
-    kind = MODELS[recipe.model]
-    if kind.default_l2 and recipe.l2 is None:
-        recipe = recipe.changed(l2=kind.default_l2)
-    if kind.default_l2 and not recipe.l2:
-        raise Refusal(
-            N_(
-                "{model} needs an L2 penalty above zero: the penalty is what makes the margin wide."
-            ),
-            model=_(kind.label),
-            remedy=Remedy(N_("Use λ = 1"), {"l2": kind.default_l2}),
-        )
-    if class_count > 2 and kind.schemes and recipe.multiclass is None:
-        recipe = recipe.changed(multiclass=kind.schemes[0])
-    return recipe
-
-
-def check(recipe: Recipe, class_count: int, given: Collection[str]) -> None:
-    """Refuse a given setting that would be ignored, by naming a combination that heeds it."""
-    for name in _unsuited(recipe, class_count):
-        if name not in given or (name == "l2" and not recipe.l2):
-            continue
-        if name in _HARMLESS and (name != "multiclass" or class_count == 2):
-            continue
-        kind = MODELS[recipe.model]
-        trials = [
-            *({"optimizer": each} for each in ["auto", *kind.optimizers] if name != "optimizer"),
-            {"multiclass": "codes"},
-            *({"model": each} for each in MODELS),
-            *(
-                {"model": each, "optimizer": other}
-                for each in MODELS
-                for other in OPTIMIZERS
-                if name != "optimizer"
-            ),
-        ]
-        if name in ("optimizer", "multiclass") and (
-            choices := offered(recipe, class_count).get(name)
-        ):
-            raise Refusal(
-                N_("{model} cannot use {value}. It works with {choices}."),
-                model=_(kind.label),
-                value=[getattr(recipe, name)],
-                choices=list(choices),
-                setting=name,
-            )
-        for changes in trials:
-            if name not in _unsuited(recipe.changed(**changes), class_count):
-                raise Refusal(
-                    N_(
-                        "{setting_label} has no effect on this model with this optimizer. Leave "
-                        "it out."
-                    ),
-                    setting_label=[_(SETTINGS[name].label)],
-                    remedy=Remedy(N_("Or switch to one that uses it"), changes),
-                    setting=name,
-                )
-        raise Refusal(
-            N_("{setting_label} needs exactly two classes.")
-            if class_count > 2
-            else N_(
-                "{setting_label} does not go with the other settings. Leave it out, or leave out "
-                "the penalty and the class weights."
-            ),
-            setting_label=[_(SETTINGS[name].label)],
-            setting=name,
-        )
 
 
 def scaling_for(recipe: Recipe) -> Scaling:

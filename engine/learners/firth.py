@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from engine.arrays import Floats
 from engine.data.design import weighted_gram
@@ -15,6 +14,7 @@ from engine.learners.losses import sigmoid
 from engine.learners.objectives import LinearObjective
 from engine.once import once
 from engine.optimize.objective import Point
+from engine.roots import solve_triangular
 
 _EXACT_HESSIAN_WORK = 3e9
 
@@ -41,9 +41,7 @@ class FirthObjective(LinearObjective):
         except np.linalg.LinAlgError:
             return Point(np.inf, gradient, information)
         count, size = self.row_count, self.size
-        whitening = solve_triangular(root, np.eye(size), lower=True, check_finite=False) / np.sqrt(
-            count
-        )
+        whitening = solve_triangular(root, np.eye(size), lower=True) / np.sqrt(count)
         exact = with_hessian and count * size**3 < _EXACT_HESSIAN_WORK
 
         def sums(block: Floats, _rows: slice) -> tuple[Any, ...]:

@@ -1,13 +1,13 @@
 """Where a linear model's weights begin."""
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from engine.arrays import Floats
 from engine.data.problem import Problem
 from engine.finding import Refusal, Remedy
 from engine.language import N_
 from engine.recipe import Recipe
+from engine.roots import solve_triangular
 
 _POOR_GUESS_SPREAD = 2.0
 
@@ -34,9 +34,7 @@ def _given(problem: Problem, theta: tuple[float, ...], line_count: int) -> Float
             remedy=Remedy(N_("Start from zeros"), {"start": None}),
             setting="start",
         )
-    weights = solve_triangular(
-        to_terms.T, np.reshape(theta, (-1, len(names))).T, check_finite=False
-    ).T
+    weights = solve_triangular(to_terms.T, np.reshape(theta, (-1, len(names))).T).T
     return np.array(np.broadcast_to(weights, (line_count, len(names))))
 
 

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import reduce
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from engine.arrays import Floats
 from engine.data.design import Design, weighted_gram
@@ -19,6 +18,7 @@ from engine.optimize.auto import Auto
 from engine.optimize.cholesky import factorise
 from engine.optimize.objective import Optimizer, State, Status
 from engine.parallel import each
+from engine.roots import solve_triangular
 
 _TERMS_AT_ONCE = 640
 _MOST_STEPS = 500
@@ -59,7 +59,7 @@ class _RowsFirst(Optimizer):
         found = solver.solved(solver.start(np.zeros(smaller.size)), _MOST_STEPS)
 
         lines = found.weights.reshape(line_count, -1)
-        mixtures = solve_triangular(root, lines[:, 1:].T, check_finite=False).T
+        mixtures = solve_triangular(root, lines[:, 1:].T).T
         weights = design.weighted_sum(mixtures).T * slack
         weights[:, 0] = lines[:, 0]
         point = objective.evaluate(weights.ravel())

@@ -36,7 +36,7 @@ ROWS_A_WEIGHT = 150
 CURVES_UPWARD = 1e-8
 """More damping than this means that the cost curves downwards somewhere: no minimum."""
 _STEPS_ON_AN_EVEN_CURVE = 3
-"""A sample that is solved this soon curves much as it did at zeros, where a rough Hessian is exact."""
+"""A sample solved this soon curves much as at zeros, where a rough Hessian is exact."""
 _SWEEP_LEEWAY = 1e-10
 _CARRIED = ("curvature", "damping", "age", "spent")
 

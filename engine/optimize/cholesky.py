@@ -1,7 +1,7 @@
 """Solves H·d = g, whatever the units, and even where H is singular or curves downwards."""
 
 import numpy as np
-from scipy.linalg.lapack import dpotrs
+import scipy
 
 from engine.arrays import Floats, diagonal_of
 from engine.roots import upper_root
@@ -23,5 +23,5 @@ def factorise(hessian: Floats) -> tuple[Floats, float]:
 
 
 def solve(root: Floats, right: Floats) -> Floats:
-    solution: Floats = dpotrs(root, right)[0]
+    solution: Floats = scipy.linalg.lapack.dpotrs(root, right)[0]
     return solution

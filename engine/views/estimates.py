@@ -14,6 +14,7 @@ from engine.learners.generative import GenerativeScorer, log_unit_volume, to_fil
 from engine.learners.multiclass import LinearScorer, pairs
 from engine.learners.naive_bayes import NaiveBayesScorer
 from engine.model import Model
+from engine.roots import solve_triangular
 from engine.views.plane import terms_of
 from engine.wording import Grid, number
 
@@ -161,10 +162,8 @@ def _contributions(model: Model, scorer: LinearScorer, terms: Floats) -> Grid:
             [_("term"), *model.line_names()],
             [*rows, [_("score"), *_cells(shares.sum(axis=0))]],
         )
-    from scipy.linalg import solve_triangular
-
     theta = scorer.weights[0].dot(to_terms)
-    values = solve_triangular(to_terms, terms[:, 0], lower=True, check_finite=False)
+    values = solve_triangular(to_terms, terms[:, 0], lower=True)
     rounding_error = 1e-12 * abs(to_terms[:, 0] / to_terms.diagonal())
     values[abs(values) < rounding_error] = 0
     rows = [

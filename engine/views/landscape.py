@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats
+from engine.data.collinearity import LEAST_OWN_VARIANCE
 from engine.fit import Fit
 from engine.language import _
 from engine.learners.linear import LinearLearner
@@ -120,6 +121,9 @@ def landscapes(fit: Fit, chosen: tuple[int, int] | None = None) -> Iterator[Land
     assert isinstance(learner, LinearLearner) and fit.goal
     optimum = weights_in(run, fit.goal)
     assert optimum is not None
+    is_a_valley = bool(fit.goal.run.problem.dropped) and not run.problem.dropped
+    if is_a_valley:
+        optimum = _nearest_alike(run, optimum)
     if _can_minimise(learner, len(optimum)):
         cut = _along_parameters(run, len(optimum), chosen)
     else:
@@ -137,6 +141,8 @@ def landscapes(fit: Fit, chosen: tuple[int, int] | None = None) -> Iterator[Land
             captions.append(_("From a sample of {rows:,} rows.").format(rows=most_rows))
         if run.runaways:
             captions.append(_("There is no lowest point."))
+        elif is_a_valley:
+            captions.append(_("Terms are redundant, so + is one of many lowest points."))
         yield Landscape(
             bounds,
             *_relief(costs, bounds),
@@ -151,6 +157,18 @@ def landscapes(fit: Fit, chosen: tuple[int, int] | None = None) -> Iterator[Land
         )
         if not cost.is_sample:
             return
+
+
+def _nearest_alike(run: Run, optimum: Floats) -> Floats:
+    """Of all the weights with the same scores, the nearest to the start. Descent ends there."""
+    design = run.problem.design
+    lines = optimum.reshape(-1, design.width)
+    sizes = np.sqrt(design.mean_squares) + (design.mean_squares == 0)
+    spreads, directions = np.linalg.eigh(design.gram / sizes / sizes[:, None])
+    free = np.linalg.qr(directions[:, spreads < LEAST_OWN_VARIANCE] / sizes[:, None])[0]
+    start = run.history.checkpoints[0].weights.reshape(lines.shape)
+    nearest: Floats = lines + (start - lines).dot(free).dot(free.T)
+    return nearest.ravel()
 
 
 def _can_minimise(learner: LinearLearner, size: int) -> bool:

@@ -232,13 +232,13 @@ def feature_line(encoder: Encoder, column: str) -> Floats | None:
 def _lanes(fit: Fit) -> tuple[Floats, str]:
     """The height of each class's points under a curve, and what the height means."""
     scorer, classes = fit.model.scorer, fit.model.classes
-    if codes := getattr(scorer, "codes", ()):
+    if codes := scorer.codes:
         return np.array(codes, dtype=float), _("class number")
     if scorer.probabilistic:
         return np.linspace(0, 1, len(classes)), f"P({classes[1]})" if len(classes) == 2 else _(
             "probability"
         )
-    if getattr(scorer, "scheme", None) == "ovo":
+    if scorer.scheme == "ovo":
         return np.arange(len(classes), dtype=float), _("votes")
     return np.linspace(-1, 1, len(classes)), _("score")
 

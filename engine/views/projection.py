@@ -7,7 +7,7 @@ from engine.data.encoder import Encoder
 from engine.data.table import Table
 from engine.fit import Fit, finished
 from engine.language import _
-from engine.run import STEPPING
+from engine.recipe import STEPPING
 from engine.views.plane import Axis, FeaturePlane, Plane, shown_rows, terms_of
 
 _SAMPLE_CELLS = 1_000_000

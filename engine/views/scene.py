@@ -10,8 +10,8 @@ import numpy as np
 
 from engine.finding import Finding, Refusal
 from engine.fit import Fit
-from engine.recipe import Recipe
-from engine.run import STEPPING, THE_END, Run
+from engine.recipe import ROUTE, STEPPING
+from engine.run import THE_END, Run
 from engine.settings import Stage
 from engine.views.plane import Plane, bare_plane
 from engine.views.projection import plane_for
@@ -94,7 +94,7 @@ class Studio:
 
     def _fit_for(self, request: Request) -> Fit:
         workspace, run = request.workspace, self._run
-        recipe = _exactly(workspace.recipe) if request.at_optimum else workspace.recipe
+        recipe = workspace.recipe.reset(*ROUTE) if request.at_optimum else workspace.recipe
         if run and (
             run.table is not workspace.table or recipe.outdates(run.asked) <= Stage.FEATURES
         ):
@@ -131,7 +131,3 @@ class Studio:
             return Fit(run, run.seek(iteration, time.perf_counter() + 0.02))
 
         return tuple(at_timeline(runs[kept]) if kept in runs else None for kept in workspace.pinned)
-
-
-def _exactly(recipe: Recipe) -> Recipe:
-    return recipe.reset(*STEPPING).changed(threshold=recipe.threshold)

@@ -18,6 +18,7 @@ from engine.wording import Grid, number, theta_grid
 
 DIGITS = 6
 MOST_ROWS, MOST_TERMS_BESIDE_ROWS = 1000, 8
+_ROUNDING = 1e-13
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -136,13 +137,15 @@ def _parameters(fit: Fit, learner: LinearLearner, state: State, line: int) -> Gr
         columns = {_("before"): notes["before"], **between, _("after"): state.weights}
     prime = "θ′" if scaled else "θ"
     headings = ["", *(heading.replace("θ", prime) for heading in columns)]
-    values = np.array([column[own] for column in columns.values()]).T.tolist()
+    values = np.array([column[own] for column in columns.values()])
+    if scaled:  # The terms share a unit, so what is this far under the rest is only rounding.
+        values[abs(values) < _ROUNDING * abs(values).max(axis=1, keepdims=True)] = 0
     rows = [
         [
             f"{prime}{str(place).translate(_SUBSCRIPTS)} {name}",
             *(number(value, DIGITS) for value in row),
         ]
-        for place, (name, row) in enumerate(zip(encoder.names, values, strict=True))
+        for place, (name, row) in enumerate(zip(encoder.names, values.T.tolist(), strict=True))
     ]
     return Grid(_("Parameters"), headings, rows)
 

@@ -104,7 +104,7 @@ class Sheet:
         scorer = model.scorer
         scores = scorer.scores(self.terms)
         winners, contours = model.decide(scores), NO_LINES
-        margin = getattr(scorer, "margin", 0.0)
+        margin = scorer.margin
         if scores.ndim == 1:
             strength = abs(np.tanh((scores - model.cut) / (2 if scorer.probabilistic else 1.5)))
             if level := LOG_ODDS_OF_NINE_TENTHS if scorer.probabilistic else margin:
@@ -137,7 +137,7 @@ class Sheet:
         return surface
 
     def curves(self, model: Model, scores: Floats) -> list[Lines]:
-        if getattr(model.scorer, "codes", ()):
+        if model.scorer.codes:
             assert isinstance(model.scorer, LinearScorer)
             heights = model.scorer.weights.dot(self.terms)
         else:

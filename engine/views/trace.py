@@ -13,8 +13,8 @@ from engine.language import _, ngettext
 from engine.learners.linear import LinearLearner
 from engine.learners.multiclass import parts
 from engine.metrics import log_loss
-from engine.recipe import SETTINGS
-from engine.run import STEPPING, Run
+from engine.recipe import SETTINGS, STEPPING
+from engine.run import Run
 from engine.views.surface import Lines
 from engine.wording import number
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from engine.comparison import Candidate
 from engine.language import _
-from engine.run import STEPPING, THE_END
+from engine.recipe import STEPPING
+from engine.run import THE_END
 from engine.views.scene import Scene
 from engine.workspace import Workspace
 from gui.document import Document

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.fit import Fit
 from engine.language import _
-from engine.run import STEPPING
+from engine.recipe import STEPPING
 from engine.views.landscape import MOST_MINIMISED, Landscape, has_landscape, landscapes, path_of
 from engine.views.scene import Scene
 from gui.document import Document, Order

@@ -173,3 +173,15 @@ def test_piped_output_keeps_its_minus_signs_under_a_windows_code_page(monkeypatc
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     line = [sys.executable, ROOT / "main.py", "fit", SAMPLES / "exams.csv"]
     assert "−27.5767" in subprocess.check_output(line, encoding="utf-8")
+
+
+def test_evaluate_counts_the_rows_that_it_leaves_out_by_their_reason(tmp_path, capsys):
+    rows = [f"{row % 7},{'ab'[row % 2]},{row % 3 % 2}" for row in range(60)]
+    odd = ["1,a,", ",a,1", "2,,1", ",b,0", "1,c,1", ",c,0"]
+    for name, lines in (("train.csv", rows), ("test.csv", rows + odd)):
+        (tmp_path / name).write_text("\n".join(["x,kind,y", *lines]))
+    assert command("fit", tmp_path / "train.csv", "-o", tmp_path / "m.json") == 0
+    assert command("evaluate", tmp_path / "m.json", tmp_path / "test.csv") == 0
+    said = " ".join(capsys.readouterr().out.split())
+    assert "60 of 66 rows. Without a class: 1." in said
+    assert "never seen: 2. With an empty cell: 3." in said

@@ -13,9 +13,10 @@ from engine.synthetic import SOURCES, Draw, usual_draw
 from engine.views import trace
 from engine.views.landscape import landscapes
 from engine.views.projection import plane_for
-from engine.views.results import row_page
+from engine.views.results import parameter_page, row_page
 from engine.views.surface import Sheet, bells
 from resources import FOLDER
+from tests.engine.support import overlapping, table_of
 
 
 def sample(name, **settings):
@@ -173,3 +174,22 @@ def test_each_pairs_boundary_is_where_its_own_score_is_zero():
         assert len(x) > 20 and theta[0] + theta[1] * x[:-1] + theta[2] * y[:-1] == pytest.approx(
             0, abs=1e-9
         )
+
+
+@pytest.mark.parametrize("poor_guess", [False, True])
+def test_among_many_lowest_points_the_landscape_marks_the_one_that_descent_reaches(poor_guess):
+    x, y = overlapping(200, 2)
+    table = table_of(x, y, total=x.sum(axis=1))
+    fit = finished(table, DEFAULTS.changed(optimizer="gd", poor_guess=poor_guess))
+    landscape = next(landscapes(fit))
+    assert landscape.optimum == pytest.approx(fit.state.weights, abs=1e-3)
+    assert "one of many" in landscape.caption
+
+
+def test_an_odds_ratio_near_one_shows_how_it_differs():
+    x, y = overlapping(2000, 1)
+    [grid] = parameter_page(finished(table_of(1e6 * x, y), DEFAULTS)).grids
+    estimate, *_tests, odds, interval = (cell.replace("−", "-") for cell in grid.rows[1][1:])
+    low, high = map(float, interval.split(" to "))
+    assert low < float(odds) < high
+    assert np.log(float(odds)) == pytest.approx(float(estimate), rel=0.1)
