@@ -77,9 +77,7 @@ class Controller(QObject):
     def warm_up(self) -> None:
         """Read a sample in the background, so that the first drop finds its libraries loaded."""
         self.workbench.ensurePolished()
-        self.document.workers.preview.queue(
-            Job(lambda: Workspace.of_sample(samples()[0]), lambda _workspace: None)
-        )
+        self.document.workers.preview.queue(Job(lambda: Workspace.of_sample(samples()[0])))
 
     def complain(self, finding: Finding) -> None:
         self.window.notice.say(

@@ -75,11 +75,9 @@ class Document(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.workers, self.selection, self.undo_stack = (
-            Workers(self),
-            Selection(self),
-            QUndoStack(self),
-        )
+        self.workers = Workers(self)
+        self.selection = Selection(self)
+        self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(_UNDO_STEPS)
         self.workers.refused.connect(self.refused)
         self.views: list[View] = []

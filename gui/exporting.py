@@ -4,10 +4,9 @@ import itertools
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
-from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
 from engine.data.table import Table
@@ -26,24 +25,14 @@ from engine.recipe import DEFAULTS, SETTINGS
 from engine.settings import Stage
 from gui.folders import ask_to_save
 from gui.panels.notice import remedies
+from gui.part import Part
 from gui.plots.animation import Animation
 from gui.plots.figure import figure_bytes, figure_image
 from gui.plots.view import PlotView
 from gui.worker import Job
 
-if TYPE_CHECKING:
-    from gui.controller import Controller
 
-
-class Exporting(QObject):
-    def __init__(self, controller: "Controller") -> None:
-        super().__init__(controller)
-        self._controller, self._window, self._document = (
-            controller,
-            controller.window,
-            controller.document,
-        )
-
+class Exporting(Part):
     def _ask(self, title: str, ending: str, kinds: dict[str, str]) -> Path | None:
         self._controller.playback.pause()
         workspace = self._document.workspace

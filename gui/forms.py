@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
 from engine.data.labels import is_number, number_label
 from engine.finding import Finding
@@ -13,7 +13,8 @@ from engine.language import N_, _
 from engine.recipe import SETTINGS
 from engine.settings import Setting
 from gui.document import Document
-from gui.widgets import Choice, Counter, Slider, TextBox, described, label, row, tooltip
+from gui.layouts import row
+from gui.widgets import Choice, Counter, Slider, TextBox, checkbox, described, label, tooltip
 
 LABEL_WIDTH = 92
 
@@ -54,7 +55,7 @@ class SwitchField(Field):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
-        self.box = described(QCheckBox(self.name), self.name, self.help)
+        self.box = checkbox(self.name, self.help)
         self.box.clicked.connect(lambda: self.edited.emit(self.box.isChecked()))
         self.hold(self.box)
 
@@ -87,8 +88,7 @@ class CountField(Field):
         self.hold(self.box)
 
     def show_value(self, value: Any, automatic: Any = None) -> None:
-        with QSignalBlocker(self.box):
-            self.box.setValue(min(value, self.box.maximum()))
+        self.box.show_count(value)
 
 
 class TypedField(Field):

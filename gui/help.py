@@ -16,8 +16,9 @@ from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QTextBrowser
 from engine import __version__
 from engine.language import _
 from engine.samples import samples
+from gui.layouts import STRETCH, Tabs, column, row
 from gui.theme import theme
-from gui.widgets import STRETCH, Tabs, button, column, described, label, row
+from gui.widgets import button, described, label
 from resources import FOLDER
 
 MANUAL = next(folder for folder in (FOLDER / "docs", FOLDER.parent / "docs") if folder.is_dir())
@@ -89,10 +90,8 @@ class Manual(QDialog):
         self.paths = sorted(
             MANUAL.glob("*.md"), key=lambda path: (order.get(path.stem, len(order)), path.stem)
         )
-        self.contents, self.page = (
-            described(QListWidget(), _("Contents"), _("The pages of the manual.")),
-            _Pages(),
-        )
+        self.contents = described(QListWidget(), _("Contents"), _("The pages of the manual."))
+        self.page = _Pages()
         self.contents.addItems(
             [
                 path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")

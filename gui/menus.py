@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -15,6 +15,7 @@ from engine.samples import samples
 from gui.help import About, Manual
 from gui.languages import NAMES
 from gui.opening import recent_files
+from gui.part import Part
 from gui.plots.view import PlotView
 from gui.theme import theme
 from gui.widgets import literal, tooltip
@@ -23,10 +24,10 @@ if TYPE_CHECKING:
     from gui.controller import Controller
 
 
-class Menus(QObject):
+class Menus(Part):
     def __init__(self, controller: "Controller") -> None:
         super().__init__(controller)
-        self._controller, self._menus = controller, controller.window.menus
+        self._menus = controller.window.menus
         self.actions: dict[str, QAction] = {}
         self._need_table: list[QAction] = []
         self._need_fit: list[QAction] = []
@@ -97,10 +98,8 @@ class Menus(QObject):
 
     def _edit(self) -> None:
         stack = self._controller.document.undo_stack
-        undo, redo = (
-            stack.createUndoAction(self, _("Undo")),
-            stack.createRedoAction(self, _("Redo")),
-        )
+        undo = stack.createUndoAction(self, _("Undo"))
+        redo = stack.createRedoAction(self, _("Redo"))
         undo.setShortcut(QKeySequence("Ctrl+Z"))
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         self.actions |= {"undo": undo, "redo": redo}
@@ -157,10 +156,8 @@ class Menus(QObject):
         self._add("export", "command", _("Copy the fit command"), exporting.command, needs=fits)
         self._add("export", "table", _("Table as CSV…"), exporting.table, needs=self._need_table)
         menu.addSeparator()
-        self.save_plot, self.copy_plot = (
-            menu.addMenu(_("Save a plot")),
-            menu.addMenu(_("Copy a plot")),
-        )
+        self.save_plot = menu.addMenu(_("Save a plot"))
+        self.copy_plot = menu.addMenu(_("Copy a plot"))
         self._add(
             "export",
             "animation",

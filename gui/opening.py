@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QGuiApplication
 
 from engine.data.edits import blank_table
@@ -23,6 +23,7 @@ from engine.workspace import ON_OPENING, Workspace
 from gui.folders import ask_to_open, remember_folder_of
 from gui.panels.notice import remedies
 from gui.panels.reading import ReadingDialog
+from gui.part import Part
 from gui.window import files_in
 from gui.worker import Job
 
@@ -36,14 +37,9 @@ def recent_files() -> list[Path]:
     return [Path(line) for line in str(QSettings().value("recent", "")).splitlines()]
 
 
-class Opening(QObject):
+class Opening(Part):
     def __init__(self, controller: "Controller") -> None:
         super().__init__(controller)
-        self._controller, self._window, self._document = (
-            controller,
-            controller.window,
-            controller.document,
-        )
         self.file: Path | None = None
         """The file that the open table was first read from. It is never written to."""
 

@@ -89,10 +89,8 @@ class Playback(QObject):
         now, position = time.monotonic(), self._position
         speed = self.speed or _FIRST_SPEED + _GROWTH * position
         # What the worker could not keep up with is forgiven, not made up for later.
-        self._owed, self._last_tick = (
-            min(self._owed + speed * (now - self._last_tick), 1 + speed / 10),
-            now,
-        )
+        self._owed = min(self._owed + speed * (now - self._last_tick), 1 + speed / 10)
+        self._last_tick = now
         if self._owed >= 1 and not self.document.is_working:
             (steps, self._owed), self._last_asked = divmod(self._owed, 1), now
             self.document.seek(position + int(steps))

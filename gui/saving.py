@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEventLoop, QLockFile, QObject, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QLockFile, Qt, QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from engine.data.table import Table
@@ -16,6 +16,7 @@ from engine.language import _
 from engine.project import SUFFIX, load_project, save_project
 from engine.workspace import KeptRun, Workspace
 from gui.folders import ask_to_save, data_folder
+from gui.part import Part
 from gui.worker import Job
 
 if TYPE_CHECKING:
@@ -29,14 +30,9 @@ def recovery_folder() -> Path:
     return data_folder() / "recovery"
 
 
-class Saving(QObject):
+class Saving(Part):
     def __init__(self, controller: "Controller") -> None:
         super().__init__(controller)
-        self._controller, self._window, self._document = (
-            controller,
-            controller.window,
-            controller.document,
-        )
         self.path: Path | None = None
         self._saved: Workspace | None = None
         self.exported_table: Table | None = None
@@ -163,11 +159,9 @@ class Saving(QObject):
             with suppress(OSError):  # The save then says why it cannot be done.
                 self._recovery.parent.mkdir(parents=True, exist_ok=True)
             self._lock.tryLock(0)
-            lane.queue(
-                Job(partial(save_project, self._snapshot(), self._recovery), lambda _nothing: None)
-            )
+            lane.queue(Job(partial(save_project, self._snapshot(), self._recovery)))
         elif self._lock.isLocked():
-            lane.queue(Job(partial(self._recovery.unlink, missing_ok=True), lambda _nothing: None))
+            lane.queue(Job(partial(self._recovery.unlink, missing_ok=True)))
 
     def forget_recovery(self) -> None:
         self.timer.stop()

@@ -6,13 +6,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QSplitter
-
 from engine.lessons.lesson import shipped
 from engine.lessons.loading import load_lesson
 from engine.lessons.stage import Stage
+from gui.layouts import DOWN, splitter
 from gui.panels.lesson import LessonPanel
+from gui.part import Part
 
 if TYPE_CHECKING:
     from gui.controller import Controller
@@ -21,19 +20,17 @@ _WIDTH = 350
 _HEIGHTS = [395, 270]
 
 
-class Teaching(QObject):
+class Teaching(Part):
     def __init__(self, controller: "Controller") -> None:
         super().__init__(controller)
-        self._controller, self._bench = controller, controller.workbench
+        self._bench = controller.workbench
         self._sides = self._bench.splitters["sides"]
         self._usual_widths: list[int] = []
         self._sequel: Path | None = None
         self.panel = LessonPanel(self._bench)
         self.panel.setMinimumSize(_WIDTH, 200)
-        self._column = QSplitter(
-            Qt.Orientation.Vertical, self._bench, childrenCollapsible=False, handleWidth=7
-        )
-        self._column.addWidget(self.panel)
+        self._column = splitter(DOWN, self.panel)
+        self._column.setParent(self._bench)
         self._column.hide()
 
         self.panel.close_asked.connect(self.close)

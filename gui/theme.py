@@ -1,6 +1,7 @@
 """Light and dark colours. Qt's own switch does nothing on many desktops, so we set the palette."""
 
 from dataclasses import asdict, dataclass
+from string import Template
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
@@ -53,6 +54,10 @@ DARK = Colours(
 # fmt: on
 
 
+class _StyleSheet(Template):
+    delimiter = "@"
+
+
 class Theme(QObject):
     changed = Signal()
     colours = LIGHT
@@ -72,10 +77,9 @@ class Theme(QObject):
         )
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        sheet = (FOLDER / "style.qss").read_text(encoding="utf-8")
-        tokens = {**asdict(self.colours), "icons": (FOLDER / "icons").as_posix()}
-        for name in sorted(tokens, key=len, reverse=True):
-            sheet = sheet.replace(f"@{name}", str(tokens[name]))
+        sheet = _StyleSheet((FOLDER / "style.qss").read_text(encoding="utf-8")).substitute(
+            asdict(self.colours), icons=(FOLDER / "icons").as_posix()
+        )
         if sheet != application.styleSheet():
             application.setPalette(_palette(self.colours))
             application.setStyleSheet(sheet)

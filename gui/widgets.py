@@ -4,29 +4,21 @@ from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
+    QCheckBox,
     QComboBox,
-    QFrame,
     QLabel,
-    QLayout,
     QLineEdit,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QSlider,
     QSpinBox,
-    QStackedWidget,
-    QTabBar,
     QWidget,
 )
 
 Widget = TypeVar("Widget", bound=QWidget)
-STRETCH = None
-Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
-"""A widget or layout, with its stretch if it has one, or `STRETCH` for a gap that grows."""
 
 
 def tooltip(text: str) -> str:
@@ -62,6 +54,10 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return styled(made, role)
 
 
+def heading(text: str, help: str) -> QLabel:
+    return described(label(text, "title"), text, help)
+
+
 class Line(QLabel):
     """One line of text that changes often. It never moves its neighbours, and elides to fit."""
 
@@ -73,10 +69,14 @@ class Line(QLabel):
         self.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
         styled(self, role)
 
-    def say(self, text: str, whole: str = "") -> None:
+    def say(self, text: str) -> None:
         if text != self.text():
             self.setText(text)
-            self.setToolTip(tooltip(whole or text))
+            self.setToolTip(tooltip(text))
+
+    @property
+    def natural_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance(self.text()) + 4
 
     def sizeHint(self) -> QSize:
         return QSize(10, self.fontMetrics().height() + 2)
@@ -103,6 +103,22 @@ def button(
     if action:
         made.clicked.connect(lambda: action())
     return made
+
+
+def toggle(text: str, help: str, action: Callable[[], object] | None = None) -> QPushButton:
+    """A link that stays down."""
+    made = button(text, help, action, "link")
+    made.setCheckable(True)
+    return made
+
+
+def symbol_button(symbol: str, name: str, help: str, action: Callable[[], object]) -> QPushButton:
+    """A screen reader says its name in place of its symbol."""
+    return described(button(symbol, help, action, "link"), name, help)
+
+
+def checkbox(text: str, help: str) -> QCheckBox:
+    return described(QCheckBox(literal(text)), text, help)
 
 
 class Choice(QComboBox):
@@ -138,6 +154,9 @@ class Choice(QComboBox):
             self.addItems(list(choices.values()))
             if kept in choices:
                 self.select(kept)
+
+    def offer_names(self, names: Iterable[str]) -> None:
+        self.offer({name: name for name in names})
 
     @property
     def value(self) -> Any:
@@ -181,9 +200,6 @@ class TextBox(QLineEdit):
 
 
 class Counter(QSpinBox):
-    def event(self, event: QEvent) -> bool:
-        return not _undoes_a_change(event, None) and super().event(event)
-
     def __init__(self, name: str, help: str, lowest: int, highest: int, value: int = 0) -> None:
         super().__init__()
         described(self, name, help)
@@ -192,97 +208,14 @@ class Counter(QSpinBox):
         self.setKeyboardTracking(False)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
+    def show_count(self, count: int) -> None:
+        """Without telling of it, as the user did not do it."""
+        if count != self.value():
+            with QSignalBlocker(self):
+                self.setValue(min(count, self.maximum()))
+
+    def event(self, event: QEvent) -> bool:
+        return not _undoes_a_change(event, None) and super().event(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
-
-
-def row(*items: Item, margins: int | tuple[int, int, int, int] = 0, spacing: int = 6) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, items, margins, spacing)
-
-
-def column(
-    *items: Item, margins: int | tuple[int, int, int, int] = 0, spacing: int = 6
-) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, items, margins, spacing)
-
-
-def _box(
-    direction: QBoxLayout.Direction,
-    items: Iterable[Item],
-    margins: int | tuple[int, int, int, int],
-    spacing: int,
-) -> QBoxLayout:
-    layout = QBoxLayout(direction)
-    layout.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
-    layout.setSpacing(spacing)
-    for item in items:
-        part, stretch = item if isinstance(item, tuple) else (item, 0)
-        if part is None:
-            layout.addStretch(1)
-        elif isinstance(part, QLayout):
-            layout.addLayout(part, stretch)
-        else:
-            layout.addWidget(part, stretch)
-    return layout
-
-
-def holder(layout: QLayout, role: str = "") -> QFrame:
-    frame = styled(QFrame(), role)
-    frame.setLayout(layout)
-    return frame
-
-
-def card(*items: Item) -> QFrame:
-    return holder(column(*items, margins=(10, 7, 10, 7), spacing=3), "card")
-
-
-def scrolling(layout: QLayout) -> QScrollArea:
-    page = QWidget()
-    page.setObjectName("page")
-    page.setLayout(layout)
-    area = QScrollArea()
-    area.setWidget(page)
-    area.setWidgetResizable(True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return area
-
-
-def empty(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
-
-
-class Tabs(QWidget):
-    """A bar and its pages, with room beside the bar. A page can be offered or withdrawn."""
-
-    def __init__(
-        self, name: str, pages: Iterable[tuple[str, str, QWidget]], *beside: Item, role: str = ""
-    ) -> None:
-        super().__init__()
-        self.bar, self.stack = styled(described(QTabBar(), name, name), role), QStackedWidget()
-        self.stack.setMinimumSize(160, 60)  # Or a page out of sight would set it.
-        self.bar.setDrawBase(False)
-        self.bar.setExpanding(False)
-        self.bar.setUsesScrollButtons(False)
-        for title, help, page in pages:
-            self.bar.setTabToolTip(self.bar.addTab(title), tooltip(help))
-            self.stack.addWidget(page)
-        self.bar.currentChanged.connect(self.stack.setCurrentIndex)
-        self.setLayout(column(row(self.bar, *(beside or [STRETCH])), (self.stack, 1), spacing=4))
-
-    @property
-    def page(self) -> QWidget | None:
-        return self.stack.currentWidget()
-
-    def open(self, page: QWidget) -> None:
-        self.bar.setCurrentIndex(self.stack.indexOf(page))
-
-    def offer(self, page: QWidget, offered: bool) -> None:
-        if self.offers(page) != offered:
-            self.bar.setTabVisible(self.stack.indexOf(page), offered)
-            self.bar.updateGeometry()
-
-    def offers(self, page: QWidget) -> bool:
-        return self.bar.isTabVisible(self.stack.indexOf(page))

@@ -8,9 +8,9 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEv
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QStackedWidget
 
 from engine.language import _
+from gui.layouts import column, holder, row
 from gui.panels.notice import Message
 from gui.panels.welcome import Welcome
-from gui.widgets import column, holder, row
 
 if TYPE_CHECKING:
     from gui.controller import Controller

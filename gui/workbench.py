@@ -7,6 +7,7 @@ from engine.data.reading import reading_line
 from engine.language import _, pgettext
 from engine.views.scene import Scene
 from gui.document import Document
+from gui.layouts import ACROSS, DOWN, STRETCH, Tabs, card, column, holder, row, scrolling, splitter
 from gui.panels.data_settings import DataSettings
 from gui.panels.findings import FindingsPanel
 from gui.panels.model_settings import ModelSettings
@@ -26,9 +27,8 @@ from gui.plots.landscape import LandscapeView
 from gui.plots.pairs import PairsView
 from gui.plots.scores import LossView, SigmoidView
 from gui.plots.view import PlotView
-from gui.widgets import STRETCH, Line, Tabs, button, card, column, holder, row, scrolling
+from gui.widgets import Line, button
 
-ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _ROOMY = [330, 340]
 """The other tabs need more room than the data does."""
 _TALL_ENOUGH = 900
@@ -41,11 +41,9 @@ class Workbench(QWidget):
         super().__init__()
         self.document, self.playback = document, playback
         self.splitters: dict[str, QSplitter] = {}
-        self.data_settings, self.model_settings, self.sample_settings = (
-            DataSettings(document),
-            ModelSettings(document),
-            SampleSettings(document),
-        )
+        self.data_settings = DataSettings(document)
+        self.model_settings = ModelSettings(document)
+        self.sample_settings = SampleSettings(document)
         self.settings = scrolling(
             column(
                 self.data_settings,
@@ -85,11 +83,9 @@ class Workbench(QWidget):
     def _plots(self) -> QStackedWidget:
         document = self.document
         self.boundary, self.cost = BoundaryView(document), CostView(document)
-        self.landscape, self.sigmoid, self.loss = (
-            LandscapeView(document),
-            SigmoidView(document),
-            LossView(document),
-        )
+        self.landscape = LandscapeView(document)
+        self.sigmoid = SigmoidView(document)
+        self.loss = LossView(document)
         self.pairs, self.distributions = PairsView(document), DistributionsView(document)
         self.second_views: list[PlotView] = [
             self.pairs,
@@ -112,12 +108,10 @@ class Workbench(QWidget):
 
     def _tabs(self) -> QWidget:
         document = self.document
-        self.table, self.results, self.runs, self.findings = (
-            TablePanel(document),
-            ResultsPanel(document),
-            RunsPanel(document),
-            FindingsPanel(document),
-        )
+        self.table = TablePanel(document)
+        self.results = ResultsPanel(document)
+        self.runs = RunsPanel(document)
+        self.findings = FindingsPanel(document)
         self.reading = Line("muted", right=True)
         self.change_reading = button(
             pgettext("verb", "change"),
@@ -137,22 +131,19 @@ class Workbench(QWidget):
     def _split(
         self, name: str, direction: Qt.Orientation, parts: list[QWidget], sizes: list[int]
     ) -> QSplitter:
-        splitter = self.splitters[name] = QSplitter(
-            direction, childrenCollapsible=False, handleWidth=7
-        )
-        for place, part in enumerate(parts):
-            splitter.addWidget(part)
-            splitter.setStretchFactor(place, 1)
-        splitter.setSizes(sizes)
+        made = self.splitters[name] = splitter(direction, *parts)
+        for place in range(len(parts)):
+            made.setStretchFactor(place, 1)
+        made.setSizes(sizes)
         if isinstance(saved := QSettings().value(f"layout/{name}"), QByteArray):
-            splitter.restoreState(saved)
-        return splitter
+            made.restoreState(saved)
+        return made
 
     def remember_layout(self) -> None:
         self.tabs.open(self.table)
-        for name, splitter in self.splitters.items():
-            if all(splitter.sizes()):
-                QSettings().setValue(f"layout/{name}", splitter.saveState())
+        for name, each in self.splitters.items():
+            if all(each.sizes()):
+                QSettings().setValue(f"layout/{name}", each.saveState())
 
     def _make_room(self) -> None:
         roomy = self.tabs.page in (self.results, self.runs, self.findings)

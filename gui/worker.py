@@ -19,7 +19,7 @@ from engine.progress import Cancelled, watched_by
 class Job:
     work: Callable[[], Any]
     """It may be a generator, whose results are delivered one by one."""
-    done: Callable[[Any], object]
+    done: Callable[[Any], object] = lambda _result: None
     title: str = ""
     """What to say while it takes long. A job without a title shows no progress."""
     refused: Callable[[Finding], object] | None = None
@@ -122,17 +122,14 @@ class Workers(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        names = ("scenes", "reading", "writing", "studies", "landscape", "sorting", "preview")
-        self.lanes = [Lane(self, name) for name in names]
-        (
-            self.scenes,
-            self.reading,
-            self.writing,
-            self.studies,
-            self.landscape,
-            self.sorting,
-            self.preview,
-        ) = self.lanes
+        self.scenes = Lane(self, "scenes")
+        self.reading = Lane(self, "reading")
+        self.writing = Lane(self, "writing")
+        self.studies = Lane(self, "studies")
+        self.landscape = Lane(self, "landscape")
+        self.sorting = Lane(self, "sorting")
+        self.preview = Lane(self, "preview")
+        self.lanes = self.findChildren(Lane)
         for lane in self.lanes:
             lane.refused.connect(self.refused)
 

@@ -22,22 +22,10 @@ from engine.recipe import DEFAULTS, Recipe
 from engine.scoring import score_labelled
 from engine.wording import Grid
 from gui.forms import Form, typed_number
+from gui.layouts import STRETCH, card, column, empty, holder, row, scrolling
 from gui.panels.grids import GridRow
 from gui.panels.rows import RowsView
-from gui.widgets import (
-    STRETCH,
-    Choice,
-    Line,
-    button,
-    card,
-    column,
-    described,
-    empty,
-    holder,
-    label,
-    row,
-    scrolling,
-)
+from gui.widgets import Choice, Line, button, described, label
 from gui.worker import Job, Workers
 
 _MOST_TYPED = 200
@@ -106,14 +94,12 @@ class ApplyPage(QWidget):
             column(STRETCH, *lines, row(STRETCH, choose, STRETCH), STRETCH, margins=20), "drop"
         )
         self.line, self.remark = Line("muted"), label(role="muted", wrap=True)
-        self.view, self.grids = (
-            RowsView(
-                _("Predictions"),
-                _("Each row with the model's answer. Click a heading to sort."),
-                workers.sorting,
-            ),
-            GridRow(),
+        self.view = RowsView(
+            _("Predictions"),
+            _("Each row with the model's answer. Click a heading to sort."),
+            workers.sorting,
         )
+        self.grids = GridRow()
         self.save = button(
             _("Save predictions…"),
             _("Write the rows and their predictions as CSV."),
@@ -175,7 +161,7 @@ class ApplyPage(QWidget):
         help = _("This row's {name}.").format(name=source.column)
         if isinstance(source, CategoryInput):
             choice = Choice(source.column, help)
-            choice.offer({level: level for level in source.levels})
+            choice.offer_names(source.levels)
             choice.chosen.connect(self._answer)
             return choice
         box = described(QLineEdit(), source.column, help)
@@ -256,10 +242,8 @@ class ApplyPage(QWidget):
 
 
 def _scored(document: ModelFile, source: Path | Pasted, reading: Recipe) -> Scores:
-    table, model = (
-        read_table(source, document.reading(reading), like=document.expected),
-        document.model,
-    )
+    table = read_table(source, document.reading(reading), like=document.expected)
+    model = document.model
     unscored = len(model.predict(table).notes)
     remarks, grids = [each.message for each in document.relevant(table.findings)][:3], []
     if table.find(model.target):

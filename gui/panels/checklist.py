@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.language import _, pgettext
+from gui.layouts import STRETCH, column, row
 from gui.theme import theme
-from gui.widgets import STRETCH, button, column, described, label, row, tooltip
+from gui.widgets import button, described, label, tooltip
 
 MOST_LINES_AT_ONCE = 6
 

@@ -13,9 +13,10 @@ from engine.views.scene import Scene
 from engine.views.survey import Offer
 from gui.document import Document, View
 from gui.forms import Form
+from gui.layouts import column
 from gui.panels.checklist import Checklist, Entry
 from gui.panels.split_settings import SplitSettings
-from gui.widgets import column, label, literal
+from gui.widgets import label, literal
 
 _MOST_LEVELS_IN_A_MENU = 60
 

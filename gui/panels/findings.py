@@ -7,8 +7,9 @@ from engine.finding import Finding
 from engine.language import _
 from engine.views.scene import Scene
 from gui.document import Document, Order, View
+from gui.layouts import STRETCH, column, empty, row, scrolling
 from gui.panels.notice import Message, remedies
-from gui.widgets import STRETCH, column, empty, label, row, scrolling
+from gui.widgets import label
 
 _MOST_SHOWN = 40
 

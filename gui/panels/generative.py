@@ -10,8 +10,9 @@ from engine.generation import generate
 from engine.language import _, pgettext
 from engine.views.scene import Scene
 from gui.document import Document, View
+from gui.layouts import STRETCH, column, row
 from gui.panels.rows import RowsView
-from gui.widgets import STRETCH, Counter, button, column, label, row
+from gui.widgets import Counter, button, label
 from gui.worker import Job
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QLabel, QWidget
 from engine.exports.tables import as_text
 from engine.language import _
 from engine.wording import Grid
+from gui.layouts import column, row, scrolling
 from gui.panels.plain_table import (
     ALIGNMENT,
     DISPLAY,
@@ -22,7 +23,7 @@ from gui.panels.plain_table import (
     Index,
     PlainTable,
 )
-from gui.widgets import column, described, label, row, scrolling
+from gui.widgets import described, label
 
 _WIDEST_COLUMN, _WIDEST_GRID = 210, 760
 

@@ -12,9 +12,10 @@ from engine.lessons.quantities import Situation
 from engine.lessons.stage import Moment, Stage
 from engine.views.scene import Scene
 from gui.document import Order, View
+from gui.layouts import STRETCH, card, column, row, scrolling
 from gui.panels.lesson_page import LessonPage
 from gui.panels.lesson_pointer import Pointer
-from gui.widgets import STRETCH, button, card, column, label, row, scrolling
+from gui.widgets import button, label, symbol_button
 from gui.workbench import Workbench
 from gui.worker import Job
 
@@ -36,10 +37,12 @@ class LessonPanel(View):
         self._should_point = False
 
         self.title, self.count = label(role="title", wrap=True), label(role="muted")
-        self.leave = button(
-            "×", _("Close the lesson, and keep the table open."), self.close_asked.emit, "link"
+        self.leave = symbol_button(
+            "×",
+            _("Close the lesson"),
+            _("Close the lesson, and keep the table open."),
+            self.close_asked.emit,
         )
-        self.leave.setAccessibleName(_("Close the lesson"))
         self.page = LessonPage()
         self.area = scrolling(column(self.page, margins=(0, 2, 2, 2)))
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

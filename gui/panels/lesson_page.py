@@ -9,8 +9,9 @@ from engine.language import _
 from engine.lessons.lesson import Choice
 from engine.lessons.markup import Paragraphs, Span
 from engine.lessons.stage import Moment, Stage
+from gui.layouts import STRETCH, column, empty, holder, row
 from gui.prose import Prose
-from gui.widgets import STRETCH, button, column, empty, holder, label, row, styled
+from gui.widgets import button, label, styled
 
 
 def _led_by(lead: str, paragraphs: Paragraphs) -> Paragraphs:

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from engine.lessons.lesson import Action, ViewName
+from gui.layouts import Tabs
 from gui.theme import theme
-from gui.widgets import Tabs
 from gui.workbench import Workbench
 
 _ROOM_ABOVE = 34

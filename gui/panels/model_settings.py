@@ -12,7 +12,8 @@ from engine.recipe import SETTINGS, Recipe
 from engine.views.scene import Scene
 from gui.document import Document, View
 from gui.forms import ChoiceField, Form
-from gui.widgets import STRETCH, Choice, button, column, described, label, row
+from gui.layouts import STRETCH, column, row
+from gui.widgets import Choice, described, label, toggle
 
 
 class ModelSettings(View):
@@ -58,10 +59,9 @@ class ModelSettings(View):
             ["l1", "balance", "firth", "gradient", "keep", "iterations", "merge_rare", "seed"]
         )
         self.more.hide()
-        self.unfold = button(
-            _("More settings"), _("Show or hide the settings that are seldom needed."), role="link"
+        self.unfold = toggle(
+            _("More settings"), _("Show or hide the settings that are seldom needed.")
         )
-        self.unfold.setCheckable(True)
         self.unfold.toggled.connect(self.more.setVisible)
         self.forms = [form.drive(document) for form in (self.model, self.optimizer, self.more)]
         self.optimizer_title.setContentsMargins(0, 8, 0, 0)

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFrame
 
 from engine.finding import Finding
 from engine.language import _
-from gui.widgets import STRETCH, button, empty, label, row, styled, tooltip
+from gui.layouts import STRETCH, empty, row
+from gui.widgets import button, label, styled, symbol_button, tooltip
 
 Action = tuple[str, Callable[[], object]]
 _LONGEST = 420
@@ -34,8 +35,7 @@ class Message(QFrame):
             layout.setSpacing(4)
             layout.addLayout(row(self.buttons, STRETCH))
         if closable:
-            dismiss = button("×", _("Dismiss this message."), self.hide, "link")
-            dismiss.setAccessibleName(_("Dismiss"))
+            dismiss = symbol_button("×", _("Dismiss"), _("Dismiss this message."), self.hide)
             layout.addWidget(dismiss)
         self.setLayout(layout)
 

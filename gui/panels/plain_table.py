@@ -46,12 +46,10 @@ class PlainTable(QTableView):
         side.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        cells, area, colours, metrics = (
-            self.model(),
-            event.rect(),
-            theme.colours,
-            self.fontMetrics(),
-        )
+        cells = self.model()
+        area = event.rect()
+        colours = theme.colours
+        metrics = self.fontMetrics()
         assert isinstance(cells, Cells)
         rows = _between(self.rowAt(area.top()), self.rowAt(area.bottom()), cells.rowCount())
         columns = _between(
@@ -61,10 +59,8 @@ class PlainTable(QTableView):
             (column, self.columnViewportPosition(column), self.columnWidth(column))
             for column in columns
         ]
-        picked, height = (
-            self.selectionModel().selection().toList(),
-            self.verticalHeader().defaultSectionSize(),
-        )
+        picked = self.selectionModel().selection().toList()
+        height = self.verticalHeader().defaultSectionSize()
         with QPainter(self.viewport()) as painter:
             for span in picked[:200]:
                 corners = (

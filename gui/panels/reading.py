@@ -15,9 +15,10 @@ from engine.language import _
 from engine.recipe import Recipe
 from engine.settings import settings_of
 from gui.forms import ChoiceField, Form
+from gui.layouts import STRETCH, card, column, row, scrolling
 from gui.panels.notice import Message, remedies
 from gui.panels.rows import RowsView
-from gui.widgets import STRETCH, Choice, button, card, column, label, row, scrolling
+from gui.widgets import Choice, button, label
 from gui.worker import Job, Lane
 
 _PREVIEW_ROWS = 200
@@ -42,10 +43,10 @@ class ReadingDialog(QDialog):
         self.kind = Choice(_("Type"), _(_OPTIONS["types"].help))
         self.form.add(self.column, _("Column"))
         self.form.add(self.kind, _("Its type"))
-        self.preview, self.message = (
-            RowsView(_("Preview"), _("The first rows, as these options read them."), lane),
-            Message(),
+        self.preview = RowsView(
+            _("Preview"), _("The first rows, as these options read them."), lane
         )
+        self.message = Message()
         self.preview.header.sectionClicked.disconnect()
         self.message.hide()
         self.done_button = button(
@@ -116,7 +117,7 @@ class ReadingDialog(QDialog):
             self._complain(table)
         else:
             self.preview.show_table(table)
-            self.column.offer({name: name for name in table.names})
+            self.column.offer_names(table.names)
             self._show_kind()
             self.message.say(" ".join(each.message for each in table.findings))
             self.message.setVisible(bool(table.findings))

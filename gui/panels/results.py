@@ -13,10 +13,11 @@ from engine.views.results import Page, parameter_page, row_page, summary_page
 from engine.views.scene import Scene
 from gui.document import Document, Order, View
 from gui.forms import field_for
+from gui.layouts import STRETCH, Tabs, column, holder, row
 from gui.panels.generative import GenerativeTools
 from gui.panels.grids import GridRow
 from gui.plots.curves import CurvesView
-from gui.widgets import STRETCH, Tabs, column, holder, label, row
+from gui.widgets import label
 
 _QUICK_ROWS = 20_000
 

@@ -14,10 +14,11 @@ from engine.views.trace import cost_now, run_name
 from engine.wording import Grid
 from engine.workspace import KeptRun
 from gui.document import Document, Order, View
+from gui.layouts import STRETCH, Tabs, column, holder, row
 from gui.panels.grids import GridRow
 from gui.panels.study import Study
 from gui.plots.sweep import SweepView
-from gui.widgets import STRETCH, Counter, Line, Tabs, button, column, holder, label, row
+from gui.widgets import Counter, Line, button, label
 from gui.worker import Job
 
 
@@ -214,11 +215,9 @@ class Comparison(View):
 
 class RunsPanel(Tabs):
     def __init__(self, document: Document) -> None:
-        self.pinned, self.comparison, self.sweep = (
-            PinnedRuns(document),
-            Comparison(document),
-            SweepView(document),
-        )
+        self.pinned = PinnedRuns(document)
+        self.comparison = Comparison(document)
+        self.sweep = SweepView(document)
         pages = [
             (_("Pinned"), _("Runs kept on the plots."), self.pinned),
             (_("Models"), _("Every model, cross-validated."), self.comparison),

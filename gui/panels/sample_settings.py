@@ -3,15 +3,14 @@
 from dataclasses import replace
 
 import msgspec
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox
 
 from engine.language import _, pgettext
 from engine.synthetic import SOURCES
 from engine.views.scene import Scene
 from gui.document import Document, View
 from gui.forms import Form
-from gui.widgets import STRETCH, Counter, button, column, described, label, row
+from gui.layouts import STRETCH, column, row
+from gui.widgets import Counter, checkbox, label, toggle
 
 
 class SampleSettings(View):
@@ -20,8 +19,7 @@ class SampleSettings(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.truth = described(
-            QCheckBox(_("Show the true boundary")),
+        self.truth = checkbox(
             _("Show the true boundary"),
             _("The rule that generated these synthetic rows. A good fit comes near it."),
         )
@@ -44,10 +42,9 @@ class SampleSettings(View):
             box.setSingleStep(1 if box is self.seed else 10)
             box.valueChanged.connect(self._redraw)
         self.form.hide()
-        self.unfold = button(
-            _("Redraw…"), _("Draw this sample again with another seed, size or noise."), role="link"
+        self.unfold = toggle(
+            _("Redraw…"), _("Draw this sample again with another seed, size or noise.")
         )
-        self.unfold.setCheckable(True)
         self.unfold.toggled.connect(self.form.setVisible)
         self.setLayout(
             column(
@@ -75,11 +72,6 @@ class SampleSettings(View):
         self.setVisible(draw is not None)
         if draw:
             self.truth.setVisible(SOURCES[draw.file].truth is not None)
-            for box, value in (
-                (self.seed, draw.seed),
-                (self.size_box, draw.size),
-                (self.noise, round(100 * draw.noise)),
-            ):
-                if box.value() != value:
-                    with QSignalBlocker(box):
-                        box.setValue(value)
+            self.seed.show_count(draw.seed)
+            self.size_box.show_count(draw.size)
+            self.noise.show_count(round(100 * draw.noise))

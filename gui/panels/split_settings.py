@@ -10,7 +10,8 @@ from engine.views.scene import Scene
 from engine.views.survey import rule_values, suggested_rule
 from gui.document import Document
 from gui.forms import Form
-from gui.widgets import Choice, column, holder, label, row
+from gui.layouts import column, holder, row
+from gui.widgets import Choice, label
 
 _FIRST_SHARE = 0.25
 
@@ -81,10 +82,10 @@ class SplitSettings(Form):
         self.offer(self.rule, way == "rule")
         self.fields["test_fraction"].show_value(recipe.test_fraction)
         if recipe.train_where:
-            self.column.offer({name: name for name in table.names})
+            self.column.offer_names(table.names)
             with suppress(Refusal):
                 compared, sign, value = parse_rule(table, recipe.train_where)
                 self.column.select(compared.name)
                 self.sign.select(sign)
-                self.value.offer({each: each for each in rule_values(compared)})
+                self.value.offer_names(rule_values(compared))
                 self.value.setEditText(value)

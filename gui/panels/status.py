@@ -4,7 +4,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from engine.language import _
-from gui.widgets import Line, button, described, row
+from gui.layouts import row
+from gui.widgets import Line, button, described
 from gui.worker import Job, Workers
 
 _PATIENCE = 0.3

@@ -1,40 +1,35 @@
 """This step: the update rule with this iteration's own numbers."""
 
-from PySide6.QtWidgets import QCheckBox
-
 from engine.language import _
 from engine.recipe import SETTINGS
 from engine.views.scene import Scene
 from engine.views.step import Step, explain_step
 from gui.document import Document, Order, View
 from gui.forms import field_for
+from gui.layouts import card, holder, row
 from gui.panels.grids import GridRow, copy_grids
-from gui.widgets import Choice, Line, button, card, described, holder, label, row
+from gui.widgets import Choice, Line, button, checkbox, label, toggle
 
 
 class StepPanel(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.units, self.rule, self.remark = Line("muted"), label(), Line("muted", right=True)
-        self.by_hand = described(
-            QCheckBox(_("By hand")),
+        self.by_hand = checkbox(
             _("By hand"),
             _(
                 "Gradient descent from zeros in the file's own units, so that a calculator gives "
                 "the same digits."
             ),
         )
-        self.by_row = button(
-            _("Rows"), _("Show each row's own score, error and loss."), self.refresh, "link"
+        self.by_row = toggle(
+            _("Rows"), _("Show each row's own score, error and loss."), self.refresh
         )
-        self.by_row.setCheckable(True)
-        self.scaling = button(
+        self.scaling = toggle(
             _("Scaling"),
             _("Show the means and deviations that standardise the features."),
             self.refresh,
-            "link",
         )
-        self.scaling.setCheckable(True)
         self.by_row.clicked.connect(lambda: self.scaling.setChecked(False))
         self.scaling.clicked.connect(lambda: self.by_row.setChecked(False))
         self.grids = GridRow(titled=False)

@@ -10,9 +10,9 @@ from engine.language import _, ngettext
 from engine.views.scene import Scene
 from gui.document import Document, View
 from gui.forms import typed_number
+from gui.layouts import column
 from gui.panels.notice import Message
 from gui.panels.rows import RowsView
-from gui.widgets import column
 
 
 class TablePanel(View):

@@ -10,8 +10,9 @@ from engine.views.scene import Scene
 from engine.views.trace import horizon
 from engine.workspace import KeptRun
 from gui.document import Document, View
+from gui.layouts import holder, row
 from gui.playback import SPEEDING_UP, Playback
-from gui.widgets import Choice, Line, Slider, button, holder, row
+from gui.widgets import Choice, Line, Slider, button
 
 MOST_PINNED = 12
 
@@ -108,5 +109,6 @@ class Transport(View):
             )
         else:
             self.position.say(_("Iteration {at:,}").format(at=fit.state.iteration))
-        needed = self.position.fontMetrics().horizontalAdvance(self.position.text()) + 4
-        self.position.setMinimumWidth(max(needed, self.position.minimumWidth()))
+        self.position.setMinimumWidth(
+            max(self.position.natural_width, self.position.minimumWidth())
+        )

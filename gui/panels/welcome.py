@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from engine.language import _
 from engine.lessons.lesson import shipped, shipped_lessons
 from engine.samples import samples
-from gui.widgets import STRETCH, Tabs, button, column, holder, label, row, scrolling, styled
+from gui.layouts import STRETCH, Tabs, column, drop_target, holder, row, scrolling
+from gui.widgets import button, label, styled
 from resources import FOLDER
 
 _SAMPLES_A_LINE, _LESSONS_A_LINE = 4, 5
@@ -72,18 +73,7 @@ class Welcome(QWidget):
                 "muted",
             ),
         ]
-        for line in lines:
-            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.target = holder(
-            column(
-                STRETCH,
-                *lines,
-                row(STRETCH, self.open, self.canvas, STRETCH, margins=6),
-                STRETCH,
-                margins=12,
-            ),
-            "drop",
-        )
+        self.target = drop_target(lines, self.open, self.canvas)
 
         self.tiles = {
             sample.file: tile(

@@ -16,6 +16,7 @@ from engine.views.plane import Plane
 from engine.views.scene import Scene
 from engine.views.surface import EVIDENCE, POSTERIOR, Lines, ellipse, joined
 from gui.document import Document, Order
+from gui.layouts import card, holder, row
 from gui.plots.base import Place
 from gui.plots.drawing import MOST_RINGS, Draughtsman, Drawing, Viewport
 from gui.plots.editing import Editor
@@ -25,7 +26,7 @@ from gui.plots.legend import Key, class_keys
 from gui.plots.points import Points, marker_size
 from gui.plots.view import PlotView
 from gui.theme import theme
-from gui.widgets import Choice, Line, card, described, holder, label, row, styled
+from gui.widgets import Choice, Line, heading, styled
 
 _MOST_HIGHLIGHTS, _MOST_GENERATED = 2000, 5000
 
@@ -48,12 +49,10 @@ class BoundaryView(PlotView):
         self._plane_framed: Plane | None = None
         plot = self.plot
         self.shading, self.points = Picture(plot, 0), Points(plot)
-        self.lines, self.rings, self.highlights, self.generated = (
-            Curves(plot, 5),
-            Marks(plot, 11),
-            Marks(plot, 13),
-            Marks(plot, 9),
-        )
+        self.lines = Curves(plot, 5)
+        self.rings = Marks(plot, 11)
+        self.highlights = Marks(plot, 13)
+        self.generated = Marks(plot, 9)
         self.editor = Editor(document, self)
 
         self.formula, self.accuracy, self.caption = Line(), Line("title", right=True), Line("muted")
@@ -74,7 +73,7 @@ class BoundaryView(PlotView):
         )
         self.options = holder(row((self.aside, 1), self.across, self.up, self.shade, spacing=4))
         header = row(
-            described(label(self.title, "title"), self.title, help),
+            heading(self.title, help),
             (self.legend, 1),
             self.editor.switch,
         )
@@ -259,10 +258,8 @@ class BoundaryView(PlotView):
             self.accuracy.say("")
             return
         model, accuracy = fit.model, wording.percent(fit.train.accuracy)
-        formula, verdict = (
-            wording.formula(model),
-            _("{share} of training rows").format(share=accuracy),
-        )
+        formula = wording.formula(model)
+        verdict = _("{share} of training rows").format(share=accuracy)
         if drawing.is_blank:
             blank = _("At θ = 0 there is no boundary: every score is 0. Press Step.")
             if model.scorer.probabilistic:
@@ -275,9 +272,7 @@ class BoundaryView(PlotView):
                 train=accuracy, test=wording.percent(fit.test.accuracy)
             )
 
-        styled(self.formula, "prompt" if drawing.is_blank else "").say(
-            formula, wording.formula(model, 60)
-        )
+        styled(self.formula, "prompt" if drawing.is_blank else "").say(formula)
         self.accuracy.say(verdict)
         self.accuracy.setMinimumWidth(self.accuracy.fontMetrics().horizontalAdvance(verdict) + 4)
 

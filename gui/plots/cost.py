@@ -23,13 +23,14 @@ from engine.views.trace import (
 )
 from engine.wording import number
 from gui.document import Document, Order
+from gui.layouts import card, row
 from gui.plots.ink import DASHED, DOTTED, marker, pen
 from gui.plots.items import Curves, Marks
 from gui.plots.legend import Key
 from gui.plots.ruler import round_step
 from gui.plots.view import PlotView
 from gui.theme import theme
-from gui.widgets import Choice, Line, button, card, described, label, row
+from gui.widgets import Choice, Line, heading, toggle
 
 
 class _Costs(NamedTuple):
@@ -60,13 +61,12 @@ class CostView(PlotView):
             _("Compare runs by iterations, by passes over the data, or by time."),
             self.measures,
         )
-        self.log = button(
-            _("Log"), _("Show the distance from the minimum on a log scale."), self.refresh, "link"
+        self.log = toggle(
+            _("Log"), _("Show the distance from the minimum on a log scale."), self.refresh
         )
-        self.log.setCheckable(True)
         self.lines, self.marks = Curves(self.plot), Marks(self.plot, 5)
         header = row(
-            described(label(self.title, "title"), self.title, self.help),
+            heading(self.title, self.help),
             self.log,
             self.measure,
             (self.name, 3),
@@ -116,10 +116,8 @@ class CostView(PlotView):
     def present(self, scene: Scene, costs: _Costs) -> None:
         fit, colours, own = scene.fit, theme.colours, costs.own
         assert fit
-        steps, name = (
-            fit.run.learner.optimizer is not None,
-            _("0-1 loss") if counts_errors(fit) else _("cost J"),
-        )
+        steps = fit.run.learner.optimizer is not None
+        name = _("0-1 loss") if counts_errors(fit) else _("cost J")
         self.value.say(
             f"{name if counts_errors(fit) else 'J'} = {number(cost_now(fit), 5, padded=True)}"
         )

@@ -10,12 +10,13 @@ from engine.metrics import Curves as Judged
 from engine.metrics import curves
 from engine.views.scene import Scene
 from gui.document import Document, Order, View
+from gui.layouts import STRETCH, column, row
 from gui.plots.ink import DASHED, DOTTED, marker, pen
 from gui.plots.items import Curves, Marks
 from gui.plots.legend import Key
 from gui.plots.view import PlotView
 from gui.theme import theme
-from gui.widgets import STRETCH, Choice, column, described, label, row
+from gui.widgets import Choice, heading
 
 Result = list[tuple[Judged, tuple[float, float, float]] | None]
 """For the training rows and any test rows: the curves, and the model's own false alarm rate,
@@ -32,9 +33,7 @@ class _Curve(PlotView):
         self.lines, self.marks, self._diagonal = Curves(self.plot), Marks(self.plot, 5), diagonal
         self.plot.name_axes(*axes)
         self.plot.frame((-0.03, 1.03, -0.04, 1.04))
-        self.setLayout(
-            column(described(label(title, "title"), title, help), (self.plot, 1), spacing=0)
-        )
+        self.setLayout(column(heading(title, help), (self.plot, 1), spacing=0))
 
     def present(self, scene: Scene, result: None) -> None:
         pass
@@ -43,10 +42,8 @@ class _Curve(PlotView):
         self, found: Result, pick: Callable[[Judged, tuple[float, float, float]], tuple[Any, Any]]
     ) -> None:
         colours = theme.colours
-        lines, marks = (
-            [(np.array([[0.0, 1], [0, 1]]), pen(colours.faint, 1, DOTTED))] * self._diagonal,
-            [],
-        )
+        lines = [(np.array([[0.0, 1], [0, 1]]), pen(colours.faint, 1, DOTTED))] * self._diagonal
+        marks = []
         for each, line_pen in zip(
             found, (pen(colours.accent, 1.6), pen(colours.warning, 1.6, DASHED)), strict=False
         ):
@@ -123,11 +120,9 @@ class CurvesView(View):
                 self._found = key, [curves(scored, place) for scored in fit.both()]
             result: Result = []
             for scored, found in zip(fit.both(), self._found[1], strict=True):
-                hits, called, actual = (
-                    scored.confusion[place, place],
-                    scored.confusion[:, place].sum(),
-                    scored.confusion[place].sum(),
-                )
+                hits = scored.confusion[place, place]
+                called = scored.confusion[:, place].sum()
+                actual = scored.confusion[place].sum()
                 result.append(
                     found
                     and (

@@ -11,11 +11,12 @@ from engine.views.plane import Axis, feature_line
 from engine.views.scene import Scene
 from engine.views.surface import Lines, joined
 from gui.document import Document, Order
+from gui.layouts import column
 from gui.plots.ink import class_marker, pen
 from gui.plots.items import Curves, Marks
 from gui.plots.view import PlotView
 from gui.theme import theme
-from gui.widgets import Choice, column
+from gui.widgets import Choice
 
 _MOST_CLASSES = 24
 
@@ -46,7 +47,7 @@ class DistributionsView(PlotView):
         if not found or not scene.fit:
             return
         axis, lines = found
-        self.feature.offer({name: name for name in _names(scene.fit)})
+        self.feature.offer_names(_names(scene.fit))
         x = np.hstack(lines)[0]
         self.plot.name_axes(axis, _("probability") if axis.levels else _("density"))
         ends = (-0.5, len(axis.levels) - 0.5) if axis.levels else (np.nanmin(x), np.nanmax(x))

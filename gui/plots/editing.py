@@ -12,9 +12,10 @@ from engine.data.edits import with_cells, without_rows
 from engine.language import _
 from engine.views.scene import Scene
 from gui.document import Document
+from gui.layouts import row
 from gui.plots.base import Drag, Place
 from gui.plots.drags import BoundaryDrag, GaussianDrag, PointDrag
-from gui.widgets import Choice, Line, button, row
+from gui.widgets import Choice, Line, toggle
 
 if TYPE_CHECKING:
     from gui.plots.boundary import BoundaryView
@@ -27,12 +28,10 @@ class Editor(QWidget):
     def __init__(self, document: Document, view: "BoundaryView") -> None:
         super().__init__()
         self.document, self.view = document, view
-        self.switch = button(
+        self.switch = toggle(
             _("Edit"),
             _("Add, move or erase points, or drag the boundary. Your file is never changed."),
-            role="link",
         )
-        self.switch.setCheckable(True)
         self.switch.toggled.connect(self._update)
         self.tools, self.hint = QButtonGroup(self), Line("muted")
         self.hints = {
@@ -42,8 +41,7 @@ class Editor(QWidget):
             ERASE: _("Click a point to erase it."),
         }
         for tool, name in enumerate((_("Move"), _("Add"), _("Relabel"), _("Erase"))):
-            made = button(name, self.hints[tool], role="link")
-            made.setCheckable(True)
+            made = toggle(name, self.hints[tool])
             self.tools.addButton(made, tool)
         self.tools.button(MOVE).setChecked(True)
         self.tools.idToggled.connect(self._update)
@@ -73,7 +71,7 @@ class Editor(QWidget):
                     [*labels, *spare[: max(1, 2 - len(labels))]],
                     key=lambda name: set(labels) <= {*_NEW_CLASSES} and name,
                 )
-            self.label.offer({name: name for name in labels})
+            self.label.offer_names(labels)
         self._update()
 
     def _update(self) -> None:

@@ -101,10 +101,8 @@ class Picture:
         """With `at_corners`, the outer pixels' centres lie on the bounds, like a grid's."""
         left, right, bottom, top = bounds
         if at_corners:
-            half_x, half_y = (
-                (right - left) / (pixels.shape[1] - 1) / 2,
-                (top - bottom) / (pixels.shape[0] - 1) / 2,
-            )
+            half_x = (right - left) / (pixels.shape[1] - 1) / 2
+            half_y = (top - bottom) / (pixels.shape[0] - 1) / 2
             left, right, bottom, top = left - half_x, right + half_x, bottom - half_y, top + half_y
         self.item.setImage(pixels, autoLevels=False, levels=None)
         self.item.setRect(QRectF(left, bottom, right - left, top - bottom))

@@ -12,11 +12,12 @@ from engine.recipe import STEPPING
 from engine.views.landscape import MOST_MINIMISED, Landscape, has_landscape, landscapes, path_of
 from engine.views.scene import Scene
 from gui.document import Document, Order
+from gui.layouts import column, row
 from gui.plots.ink import marker, pen, rgb
 from gui.plots.items import Curves, Marks, Picture
 from gui.plots.view import PlotView
 from gui.theme import theme
-from gui.widgets import Choice, Line, column, row
+from gui.widgets import Choice, Line
 from gui.worker import Job
 
 _MOST_DOTS = 40

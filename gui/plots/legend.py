@@ -89,10 +89,8 @@ class Legend(QWidget):
         metrics = self.fontMetrics()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place, line in enumerate(self._lines(width)):
-            x, middle = (
-                max(0, width + _GAP - sum(map(self._width_of, line))),
-                (place + 0.5) * metrics.height(),
-            )
+            x = max(0, width + _GAP - sum(map(self._width_of, line)))
+            middle = (place + 0.5) * metrics.height()
             for key in line:
                 if key.symbol:
                     draw_marker(

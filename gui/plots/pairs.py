@@ -9,12 +9,13 @@ from engine.views.estimates import vote_grid
 from engine.views.scene import Scene
 from engine.views.surface import Lines, Sheet, joined
 from gui.document import Document, Order
+from gui.layouts import column, row
 from gui.panels.grids import GridView
 from gui.plots.ink import DASHED, class_marker, marker, pen
 from gui.plots.items import Curves, Marks
 from gui.plots.view import PlotView
 from gui.theme import theme
-from gui.widgets import Line, column, row
+from gui.widgets import Line
 
 _MOST_POINTS, _MOST_PAIRS_AT_ONCE, _MOST_CLASSES = 400, 10, 20
 
@@ -29,11 +30,9 @@ class PairsView(PlotView):
                 "plot to see the votes."
             ),
         )
-        self.lines, self.points, self.cursor_mark = (
-            Curves(self.plot, 5),
-            Marks(self.plot),
-            Marks(self.plot, 9),
-        )
+        self.lines = Curves(self.plot, 5)
+        self.points = Marks(self.plot)
+        self.cursor_mark = Marks(self.plot, 9)
         self.verdict, self.votes = Line(), GridView()
         for side in ("left", "bottom"):
             self.plot.getPlotItem().hideAxis(side)

@@ -89,10 +89,8 @@ class Points:
         self.plane, self._colours = plane, theme.colours
         groups = []
         if pixels is None:
-            size, is_test = (
-                marker_size(len(plane.x)),
-                np.arange(len(plane.x)) >= plane.training_count,
-            )
+            size = marker_size(len(plane.x))
+            is_test = np.arange(len(plane.x)) >= plane.training_count
             # Rare ones on top.
             for place in np.argsort(-np.bincount(plane.labels), kind="stable").tolist():
                 for hollow in (True, False)[not is_test.any() :]:

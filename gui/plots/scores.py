@@ -17,13 +17,14 @@ from engine.learners.losses import (
 )
 from engine.views.scene import Scene
 from gui.document import Document, Order
+from gui.layouts import column, row
 from gui.plots.ink import DASHED, class_marker, marker, pen
 from gui.plots.items import Curves, Marks
 from gui.plots.legend import Key
 from gui.plots.ruler import round_step
 from gui.plots.view import PlotView
 from gui.theme import theme
-from gui.widgets import Choice, Line, column, row
+from gui.widgets import Choice, Line
 
 _MOST_ROWS = 600
 LOSSES = [kind.loss for kind in MODELS.values() if kind.loss]

@@ -12,13 +12,14 @@ from engine.recipe import SETTINGS
 from engine.views.scene import Scene
 from engine.wording import number, percent
 from gui.document import Document, View
+from gui.layouts import column, row
 from gui.panels.study import Study
 from gui.plots.ink import DASHED, DOTTED, marker, pen
 from gui.plots.items import Curves, Marks
 from gui.plots.legend import Key
 from gui.plots.view import PlotView
 from gui.theme import theme
-from gui.widgets import Choice, Line, button, column, row
+from gui.widgets import Choice, Line, button
 
 _MOST_PATHS, _NAMED_PATHS = 60, 6
 
