@@ -20,6 +20,7 @@ from gui.exporting import Exporting
 from gui.menus import Menus
 from gui.opening import Opening
 from gui.panels.apply import ApplyPage
+from gui.panels.lesson import Progress
 from gui.panels.notice import remedies
 from gui.panels.status import Status
 from gui.playback import Playback
@@ -58,7 +59,7 @@ class Controller(QObject):
             partial(window.notice.say, serious=True, topic="cell")
         )
         self.workbench.reading_asked.connect(self.opening.ask_how_to_read)
-        self.workbench.results.generative.save_asked.connect(self.exporting.table)
+        self.workbench.results.generative.save_asked.connect(self.exporting.generated_rows)
 
     @cached_property
     def apply_page(self) -> ApplyPage:
@@ -128,16 +129,30 @@ class Controller(QObject):
     def switch_language(self, code: str) -> None:
         """Texts are set as widgets are made, so a new window takes over."""
         languages.choose(code)
-        self.workbench.remember_layout()
+        self.playback.pause()
         window = Window()
         window.restoreGeometry(self.window.saveGeometry())
+        lesson = self.teaching.progress
+        self.teaching.close()  # The layout to remember is the one without its panel.
+        self.workbench.remember_layout()
         window.show()
-        window.controller.opening.file = self.opening.file
-        self.saving.hand_over_to(window.controller.saving)
-        if self.is_applying and (model := self.apply_page.document):
-            window.controller.show_model(model, self.apply_page.name)
+        window.controller._take_over_from(self, lesson)
         self.window.replaced.emit(window)
         self.window.close()
+        self.window.deleteLater()
+
+    def _take_over_from(self, other: "Controller", lesson: Progress | None) -> None:
+        self.opening.file = other.opening.file
+        self.saving.take_over_from(other.saving)
+        if lesson:
+            self.teaching.resume(lesson)
+        if other.menus.actions["presentation"].isChecked():
+            self.menus.actions["presentation"].setChecked(True)
+            self.present_to_a_room(True)
+        if other.is_applying and (model := other.apply_page.model_file):
+            self.show_model(model, other.apply_page.name)
+            if scores := other.apply_page.scores:
+                self.apply_page.score(scores.source, scores.reading)
 
     def _after_opening(self) -> None:
         self.window.notice.hide()
@@ -158,23 +173,16 @@ class Controller(QObject):
         if job in self.document.workers.scenes.jobs and not self.document.is_current:
             self.workbench.cover(_("Fitting…"))
 
+    def _worst_finding(self) -> Finding | None:
+        found = self.workbench.findings.findings if self.document.fit else []
+        worst = next((each for each in found if each.serious or each.kind == "by-hand"), None)
+        if worst and worst.kind == "separable" and self.workbench.boundary.editor.tool is not None:
+            return None  # Most drawings start out so, and the strip would move the points.
+        return worst
+
     def _warn(self) -> None:
         """A finding that makes the answer untrustworthy must not wait to be looked for."""
-        notice = self.window.notice
-        worst = (
-            next(
-                (
-                    each
-                    for each in self.workbench.findings.findings
-                    if each.serious or each.kind == "by-hand"
-                ),
-                None,
-            )
-            if self.document.fit
-            else None
-        )
-        if worst and worst.kind == "separable" and self.workbench.boundary.editor.tool is not None:
-            worst = None  # Most drawings start out so, and the strip would move the points.
+        notice, worst = self.window.notice, self._worst_finding()
         if worst == self._warned_of or self.is_applying:
             return
         self._warned_of = worst

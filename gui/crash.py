@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from engine import __version__
 from engine.language import _
 from gui.folders import data_folder
-from gui.window import Window
+from gui.window import NAME, Window
 
 _LARGEST_LOG = 500_000
 
@@ -58,7 +58,7 @@ def _dialog(window: Window, details: str) -> QMessageBox:
     dialog.setObjectName("error")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setIcon(QMessageBox.Icon.Warning)
-    dialog.setWindowTitle("Boundary Lab")
+    dialog.setWindowTitle(NAME)
     dialog.setTextFormat(Qt.TextFormat.PlainText)
     dialog.setText(
         _("Something went wrong inside Boundary Lab. Your work is still open, and you can save it.")

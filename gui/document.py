@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QShowEvent, QUndoCommand, QUndoStack
-from PySide6.QtWidgets import QWidget
 
 from engine.finding import Finding, Refusal, Remedy
 from engine.fit import Fit
@@ -17,53 +15,24 @@ from engine.run import THE_END
 from engine.settings import Stage
 from engine.views.scene import Request, Scene, Studio
 from engine.workspace import Workspace
+from gui.rereading import read_again
 from gui.selection import Selection
+from gui.undo import UndoStack, is_same_work
+from gui.view import Frame, View, Views, filled
 from gui.worker import Job, Workers
 
-Order = Callable[[Scene], Any]
-Frame = tuple[Scene, dict["View", Any]]
 _SLOW_TO_FIT = 300_000  # Cells. Such a table is shown before it is fitted.
-_UNDO_STEPS = 200
 _RACING_SECONDS, _PLAYING_SECONDS = 0.2, 0.006
 """How long the worker steps between two pictures."""
-
-
-class View(QWidget):
-    """Something that shows the scene. It is only brought up to date while it can be seen."""
-
-    needs_fit = True
-    always = False
-    _blanked = False
-
-    def __init__(self, document: "Document") -> None:
-        super().__init__()
-        self.document = document
-        document.views.append(self)
-
-    def order(self) -> Order | None:
-        """What the worker should compute for `present`. It must not touch a widget."""
-        return None
-
-    def present(self, scene: Scene, result: Any) -> None:
-        raise NotImplementedError
-
-    def refresh(self) -> None:
-        self.document.refresh(self)
-
-    def blank(self, blanked: bool) -> None:
-        """Hide what it last showed, while there is no fit for it to belong to."""
-        if blanked != self._blanked:
-            self._blanked = blanked
-            layout = self.layout()
-            if layout and (item := layout.itemAt(0)) and (content := item.widget()):
-                policy = content.sizePolicy()
-                policy.setRetainSizeWhenHidden(True)
-                content.setSizePolicy(policy)
-                content.setVisible(not blanked)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.refresh()
+_NO_FILE = Finding(
+    "refusal",
+    N_("This table no longer comes from a file, so it cannot be read again. Open the file anew."),
+)
+_CANCELLED = Finding(
+    "cancelled",
+    N_("The fit was cancelled. Change a setting, or try again."),
+    remedy=Remedy(N_("Try again"), {}),
+)
 
 
 class Document(QObject):
@@ -77,10 +46,10 @@ class Document(QObject):
         super().__init__(parent)
         self.workers = Workers(self)
         self.selection = Selection(self)
-        self.undo_stack = QUndoStack(self)
-        self.undo_stack.setUndoLimit(_UNDO_STEPS)
+        self.undo_stack = UndoStack(self)
+        self.undo_stack.swapped.connect(self._swap)
         self.workers.refused.connect(self.refused)
-        self.views: list[View] = []
+        self.views = Views()
         self.workspace: Workspace | None = None
         self.scene: Scene | None = None
         """What is on screen. It trails the workspace while the worker is busy."""
@@ -90,8 +59,6 @@ class Document(QObject):
         """While a drag previews changes: the workspace that it began from."""
         self._at_optimum = False
         self._studio = Studio()
-        self._stale: set[View] = set()
-        self._wanted: set[View] = set()
         self._latest: Job | None = None
         self._waiting: list[Callable[[Fit], object]] = []
 
@@ -118,22 +85,29 @@ class Document(QObject):
         self.workspace = workspace
         self.selection.clear()
         self.opened.emit()
-        self.swap(workspace)
+        self._swap(workspace)
+
+    def take_over_from(self, other: "Document", workspace: Workspace) -> None:
+        """Open another window's work, with its undo history, axes and picked rows."""
+        self.open(workspace)
+        self.undo_stack.copy_from(other.undo_stack)
+        self.choose_axes(other.axes)
+        self.selection.pick(other.selection.rows)
 
     def change(self, **changes: Any) -> None:
         """Change settings, as one step that can be undone."""
         if not (workspace := self._with(changes)):
             return
-        text = _(SETTINGS[next(iter(changes))].label) if changes else ""
+        name = SETTINGS[next(iter(changes))].label if changes else ""
         if self.workspace and workspace.recipe.outdates(self.workspace.recipe) is Stage.READING:
-            self._read_again(workspace, text)
+            self._read_again(workspace, name)
         else:
-            self.apply(workspace, text)
+            self.apply(workspace, name)
 
     def remedy(self, **changes: Any) -> None:
         """Like `change`, but a switch to the exact solver shows its answer at once."""
         if changes.get("optimizer") == "auto" and (workspace := self._with(changes)):
-            self.apply(workspace.at(THE_END), _("Remedy"))
+            self.apply(workspace.at(THE_END), N_("Remedy"))
         else:
             self.change(**changes)
 
@@ -146,46 +120,24 @@ class Document(QObject):
             return self.workspace.changed(self.fit, **changes) if self.workspace else None
         except Refusal as refusal:
             self.refused.emit(refusal.finding)
-            self.refresh(*self.views)
+            self._request(interrupt=False)
             return None
 
-    def _read_again(self, workspace: Workspace, text: str) -> None:
-        if (source := workspace.source) is None:
-            self.refused.emit(
-                Finding(
-                    "refusal",
-                    N_(
-                        "This table no longer comes from a file, so it cannot be read again. "
-                        "Open the file anew."
-                    ),
-                )
-            )
-            return
+    def _read_again(self, workspace: Workspace, name: str) -> None:
+        if workspace.source is None:
+            self.refused.emit(_NO_FILE)
+        else:
+            work = partial(read_again, workspace, workspace.source)
+            self.workers.reading.replace(Job(work, partial(self.apply, name=name), _("Reading…")))
 
-        def read() -> Workspace:
-            fresh = Workspace.read(source, workspace.recipe)
-            recipe = fresh.recipe
-            if fresh.table.names != workspace.table.names:  # The old names mean nothing now.
-                recipe = recipe.reset(
-                    *(name for name, each in SETTINGS.items() if each.outdates is Stage.FEATURES)
-                )
-            return replace(workspace, table=fresh.table, recipe=recipe)
-
-        self.workers.reading.replace(
-            Job(read, lambda fresh: self.apply(fresh, text), _("Reading…"))
-        )
-
-    def apply(self, workspace: Workspace, text: str) -> None:
+    def apply(self, workspace: Workspace, name: str) -> None:
+        """Make it the workspace, as one step that can be undone. Its name comes from `N_`."""
         before, self._settled = self._settled or self.workspace, None
         assert before
-        if (before.table, before.recipe, before.pinned) == (
-            workspace.table,
-            workspace.recipe,
-            workspace.pinned,
-        ):
-            self.swap(workspace)
+        if is_same_work(before, workspace):
+            self._swap(workspace)
         else:
-            self.undo_stack.push(_Swap(self, before, workspace, text))
+            self.undo_stack.record(before, workspace, name)
 
     def preview(self, workspace: Workspace, at_optimum: bool = False) -> None:
         """Show a change in the middle of a drag. `apply` ends the drag as one step."""
@@ -193,7 +145,7 @@ class Document(QObject):
         self.workspace, self._at_optimum = workspace, at_optimum
         self._request(interrupt=False)
 
-    def swap(self, workspace: Workspace) -> None:
+    def _swap(self, workspace: Workspace) -> None:
         if not self.workspace or workspace.table.row_count != self.workspace.table.row_count:
             self.selection.clear()
         self.workspace, self._at_optimum, self._settled = workspace, False, None
@@ -211,7 +163,7 @@ class Document(QObject):
 
     def refresh(self, *views: View, even_if_hidden: bool = False) -> None:
         if even_if_hidden:
-            self._wanted.update(views)
+            self.views.want(views)
         self._request(interrupt=False, views=views)
 
     def when_shown(self, action: Callable[[Fit], object]) -> None:
@@ -224,12 +176,8 @@ class Document(QObject):
     def _request(self, interrupt: bool, views: tuple[View, ...] | None = None) -> None:
         if not (workspace := self.workspace):
             return
-        self._stale.update(self.views if views is None else views)
-        orders = {
-            view: view.order()
-            for view in self.views
-            if view in self._stale and (view.always or view in self._wanted or view.isVisible())
-        }
+        self.views.outdate(views)
+        orders = self.views.orders()
         racing = workspace.iteration == THE_END
         request = Request(
             workspace,
@@ -238,17 +186,12 @@ class Document(QObject):
             self._at_optimum,
             _RACING_SECONDS if racing else _PLAYING_SECONDS,
         )
-        is_new = not self.scene or self.scene.workspace.table is not workspace.table
-        shows_table_first = (
-            is_new
-            and workspace.source is not None
-            and workspace.table.row_count * len(workspace.table.columns) > _SLOW_TO_FIT
-        )
+        shows_table_first = self._is_slow_to_show(workspace)
 
         def frames() -> Iterator[Frame]:
             if shows_table_first:
-                yield _filled(replace(self._studio.surveyed(workspace), arrived=False), orders)
-            yield _filled(self._studio.scene(request), orders)
+                yield filled(replace(self._studio.surveyed(workspace), arrived=False), orders)
+            yield filled(self._studio.scene(request), orders)
 
         job = Job(
             frames, lambda frame: self._show(job, *frame), _("Fitting…"), self._give_up, self._stop
@@ -256,13 +199,18 @@ class Document(QObject):
         self._latest = job
         self.workers.scenes.replace(job, let_running_finish=not interrupt)
 
+    def _is_slow_to_show(self, workspace: Workspace) -> bool:
+        table = workspace.table
+        is_new = not self.scene or self.scene.workspace.table is not table
+        is_large = table.row_count * len(table.columns) > _SLOW_TO_FIT
+        return is_new and is_large and workspace.source is not None
+
     def _show(self, job: Job, scene: Scene, results: dict[View, Any]) -> None:
         self.scene = scene
         if job is self._latest and (scene.fit or scene.refusal):
             assert self.workspace
             self._latest = None
-            self._stale.clear()
-            self._wanted.clear()
+            self.views.mark_served()
             if not scene.arrived:
                 self._request(interrupt=False)  # The worker goes on while this scene is drawn.
             elif scene.fit and scene.fit.is_final and not self._at_optimum:
@@ -279,42 +227,15 @@ class Document(QObject):
         if self.fit and self.is_current:
             self.seek(self.fit.state.iteration, interrupt=True)
         else:
-            self._give_up(
-                Finding(
-                    "cancelled",
-                    N_("The fit was cancelled. Change a setting, or try again."),
-                    remedy=Remedy(N_("Try again"), {}),
-                )
-            )
+            self._give_up(_CANCELLED)
 
     def _give_up(self, finding: Finding) -> None:
         workspace = self.workspace
         assert workspace
-        orders = {view: view.order() for view in self.views if not view.needs_fit}
+        orders = self.views.orders_without_a_fit()
         job = Job(
-            lambda: _filled(replace(self._studio.surveyed(workspace), refusal=finding), orders),
+            lambda: filled(replace(self._studio.surveyed(workspace), refusal=finding), orders),
             lambda frame: self._show(job, *frame),
         )
         self._latest = job
         self.workers.scenes.replace(job)
-
-
-def _filled(scene: Scene, orders: dict[View, Order | None]) -> Frame:
-    with np.errstate(all="ignore"):
-        return scene, {
-            view: order(scene) if order else None
-            for view, order in orders.items()
-            if scene.fit or not view.needs_fit
-        }
-
-
-class _Swap(QUndoCommand):
-    def __init__(self, document: Document, before: Workspace, after: Workspace, text: str) -> None:
-        super().__init__(text)
-        self._swap, self._before, self._after = document.swap, before, after
-
-    def undo(self) -> None:
-        self._swap(self._before)
-
-    def redo(self) -> None:
-        self._swap(self._after)

@@ -21,15 +21,17 @@ from engine.fit import Fit
 from engine.language import _
 from engine.model import Model
 from engine.model_file import describe, save_model
-from engine.recipe import DEFAULTS, SETTINGS
+from engine.recipe import DEFAULTS
 from engine.settings import Stage
 from gui.folders import ask_to_save
 from gui.panels.notice import remedies
 from gui.part import Part
-from gui.plots.animation import Animation
 from gui.plots.figure import figure_bytes, figure_image
 from gui.plots.view import PlotView
+from gui.rereading import without_stage
 from gui.worker import Job
+
+_CSV = {".csv": "CSV"}
 
 
 class Exporting(Part):
@@ -93,43 +95,40 @@ class Exporting(Part):
         )
 
     def predictions(self) -> None:
-        path = self._ask(_("Export predictions"), "-predictions", {".csv": "CSV"})
+        path = self._ask(_("Export predictions"), "-predictions", _CSV)
         self._write_fit(path, lambda fit, path: _save_predictions(path, fit.model, fit.run.table))
 
     def scores(self) -> None:
         """The predictions of the Predict page."""
         page = self._controller.apply_page
-        if not (scores := page.scores) or not (document := page.document):
+        scores, model_file = page.scores, page.model_file
+        if not (scores and model_file):
             return
-        if path := ask_to_save(
-            self._window,
-            _("Export predictions"),
-            Path(scores.table.name).stem + "-predictions",
-            {".csv": "CSV"},
-        ):
+        name = Path(scores.table.name).stem + "-predictions"
+        if path := ask_to_save(self._window, _("Export predictions"), name, _CSV):
 
             def write() -> None:
                 refuse_overwriting(path, scores.source if isinstance(scores.source, Path) else None)
-                _save_predictions(path, document.model, scores.table)
+                _save_predictions(path, model_file.model, scores.table)
 
             self._write(path, write)
 
-    def table(self, table: Table | None = None) -> None:
-        workspace = self._document.workspace
-        if not workspace:
+    def table(self) -> None:
+        if not (workspace := self._document.workspace):
             return
-        chosen = table or workspace.table
         if path := self._ask(
-            _("Save the table"),
-            "-synthetic" if table or workspace.draw else "-edited",
-            {".csv": "CSV"},
+            _("Save the table"), "-synthetic" if workspace.draw else "-edited", _CSV
         ):
 
             def saved(_nothing: None) -> None:
-                self._controller.saving.exported_table = chosen
+                self._controller.saving.exported_table = workspace.table
                 self._announce(path)
 
-            self._write(path, partial(_save_table, path, chosen), saved)
+            self._write(path, partial(_save_table, path, workspace.table), saved)
+
+    def generated_rows(self, table: Table) -> None:
+        if path := self._ask(_("Save the table"), "-synthetic", _CSV):
+            self._write(path, partial(_save_table, path, table))
 
     def report(self) -> None:
         if not (path := self._ask(_("Export a report"), "-report", {".html": _("Web page")})):
@@ -163,6 +162,8 @@ class Exporting(Part):
         self._window.notice.say(_("Copied the plot."), topic="export")
 
     def animation(self) -> None:
+        from gui.plots.animation import Animation  # Pillow is slow to import.
+
         if path := self._ask(
             _("Save the run as an animation"), "-run", {".gif": _("Animated GIF")}
         ):
@@ -186,21 +187,13 @@ class Exporting(Part):
             )
 
             def write() -> None:
-                document = describe(fit)
-                if not isinstance(source, Path):
-                    _save_table(data, fit.run.table)
-                    plain = document.recipe.reset(
-                        *(name for name, each in SETTINGS.items() if each.outdates is Stage.READING)
-                    )
-                    kinds = {column.name: column.kind for column in fit.run.table.columns}
-                    document = msgspec.structs.replace(
-                        document, recipe=plain.changed(types=kinds, header="yes", exact_labels=True)
-                    )
-                save_model(document, path)
+                if isinstance(source, Path):
+                    save_model(describe(fit), path)
+                else:
+                    _save_recipe_and_table(fit, path, data)
 
-            self._write(
-                path, write, lambda _nothing: self._copy_line([str(data), "--recipe", str(path)])
-            )
+            words = [str(data), "--recipe", str(path)]
+            self._write(path, write, lambda _nothing: self._copy_line(words))
 
     def _copy_line(self, words: list[str]) -> None:
         line = shell_line(["boundarylab", "fit", *words])
@@ -215,6 +208,16 @@ def _unused(path: Path) -> Path:
         for count in itertools.count(1)
     )
     return next(name for name in names if not name.exists())
+
+
+def _save_recipe_and_table(fit: Fit, recipe_path: Path, table_path: Path) -> None:
+    """The recipe reads the saved table, and not the file that the table first came from."""
+    model_file, table = describe(fit), fit.run.table
+    _save_table(table_path, table)
+    kinds = {column.name: column.kind for column in table.columns}
+    recipe = without_stage(model_file.recipe, Stage.READING)
+    recipe = recipe.changed(types=kinds, header="yes", exact_labels=True)
+    save_model(msgspec.structs.replace(model_file, recipe=recipe), recipe_path)
 
 
 def _save_table(path: Path, table: Table) -> None:

@@ -71,8 +71,8 @@ class ChoiceField(Field):
         self.box.chosen.connect(self.edited)
         self.hold(self.box)
 
-    def offer(self, choices: Mapping[str, str], translated: bool = False) -> None:
-        self.box.offer({value: text if translated else _(text) for value, text in choices.items()})
+    def offer(self, choices: Mapping[str, str]) -> None:
+        self.box.offer({value: _(text) for value, text in choices.items()})
 
     def show_value(self, value: Any, automatic: Any = None) -> None:
         self.box.select(value if value in self.box.choices else automatic)
@@ -135,9 +135,8 @@ class TypedField(Field):
 
     def show_value(self, value: Any, automatic: Any = None) -> None:
         self.box.setPlaceholderText("" if automatic is None else _spelled(automatic))
-        if not (self.box.hasFocus() and self.box.isModified()) and self.box.text() != _spelled(
-            value
-        ):
+        is_being_typed = self.box.hasFocus() and self.box.isModified()
+        if not is_being_typed and self.box.text() != _spelled(value):
             self.box.setText(_spelled(value))
             self.box.setCursorPosition(0)
 
@@ -148,23 +147,23 @@ def _spelled(value: Any) -> str:
     return "" if value is None else number_label(value) if isinstance(value, float) else str(value)
 
 
+def _round_values(setting: Setting) -> list[float]:
+    """Hundredths for a share, and otherwise 1s and 3s over eight powers of ten."""
+    assert setting.maximum is not None
+    if setting.maximum <= 1:
+        return [share / 100 for share in range(1, min(round(setting.maximum * 100) + 1, 100))]
+    lowest = -5 if setting.minimum else -3
+    values = [float(f"{digit}e{power}") for power in range(lowest, lowest + 8) for digit in (1, 3)]
+    return values if setting.minimum else [0.0, *values]
+
+
 class NumberField(TypedField):
     """A slider over round values, beside a box that takes any."""
 
     def __init__(self, setting: Setting) -> None:
         self.slider = Slider(_(setting.label), _(setting.help))
         super().__init__(setting, (self.slider, 1))
-        assert setting.maximum is not None
-        if setting.maximum <= 1:
-            self.stops = [
-                share / 100 for share in range(1, min(round(setting.maximum * 100) + 1, 100))
-            ]
-        else:
-            lowest = -5 if setting.minimum else -3
-            self.stops = [
-                float(f"{digit}e{power}") for power in range(lowest, lowest + 8) for digit in (1, 3)
-            ]
-            self.stops = self.stops if setting.minimum else [0.0, *self.stops]
+        self.stops = _round_values(setting)
         self.slider.setRange(0, len(self.stops) - 1)
         self.slider.setPageStep(1 + len(self.stops) // 25)
         self.box.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0003") + 18)
@@ -193,6 +192,15 @@ def field_for(setting: Setting) -> Field:
     if setting.holds is int and setting.default is not None:
         return CountField(setting)
     return NumberField(setting) if setting.holds is float else TypedField(setting)
+
+
+def field_driving(document: Document, name: str) -> Field:
+    """A setting's field that stands outside any form, and acts on the open workspace at once."""
+    field = field_for(SETTINGS[name])
+    field.edited.connect(lambda value: document.change(**{name: value}))
+    field.dragged.connect(lambda value: document.try_out(**{name: value}))
+    field.refused.connect(document.refused)
+    return field
 
 
 class Form(QWidget):

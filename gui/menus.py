@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
 
 from engine.language import _, current_language
 from engine.lessons.lesson import shipped, shipped_lessons
@@ -104,6 +103,7 @@ class Menus(Part):
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         self.actions |= {"undo": undo, "redo": redo}
         self._menus["edit"].addActions([undo, redo])
+        self._need_table.append(self._menus["edit"].menuAction())  # Its keys go with it.
 
     def _samples(self) -> None:
         self._menus["samples"].setToolTipsVisible(True)
@@ -177,19 +177,15 @@ class Menus(Part):
 
     def _list_plots(self) -> None:
         exporting = self._controller.exporting
-        listing: tuple[QMenu, Callable[[PlotView], None]]
-        for listing in (
-            (self.save_plot, exporting.figure),
-            (self.copy_plot, exporting.copy_figure),
-        ):
-            menu, act = listing
+        acts = {self.save_plot: exporting.figure, self.copy_plot: exporting.copy_figure}
+        for menu, act in acts.items():
             menu.clear()
             for view in filter(PlotView.isVisible, self._plots):
                 menu.addAction(view.title, partial(act, view))
             menu.setEnabled(not menu.isEmpty())
 
     def _view(self) -> None:
-        controller, themes = self._controller, QActionGroup(self)
+        controller = self._controller
         presenting = self._add(
             "view",
             "presentation",
@@ -199,22 +195,17 @@ class Menus(Part):
             self._need_table,
         )
         presenting.setCheckable(True)
+        themes = {"system": _("Follow the system's theme"), "light": _("Light"), "dark": _("Dark")}
+        self._one_of(themes, theme.choice, theme.choose)
+        self._one_of(NAMES, current_language(), controller.switch_language)
+
+    def _one_of(self, choices: dict[str, str], chosen: str, choose: Callable[[str], None]) -> None:
         self._menus["view"].addSeparator()
-        for choice, text in (
-            ("system", _("Follow the system's theme")),
-            ("light", _("Light")),
-            ("dark", _("Dark")),
-        ):
-            action = themes.addAction(
-                self._add("view", choice, text, partial(theme.choose, choice))
-            )
+        group = QActionGroup(self)
+        for name, text in choices.items():
+            action = group.addAction(self._add("view", name, text, partial(choose, name)))
             action.setCheckable(True)
-            action.setChecked(choice == theme.choice)
-        self._menus["view"].addSeparator()
-        for code, name in NAMES.items():
-            action = self._add("view", code, name, partial(controller.switch_language, code))
-            action.setCheckable(True)
-            action.setChecked(code == current_language())
+            action.setChecked(name == chosen)
 
     def _enable(self) -> None:
         controller = self._controller

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEventLoop, QLockFile, Qt, QTimer
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from engine.data.table import Table
 from engine.files import refuse_overwriting
@@ -17,6 +17,8 @@ from engine.project import SUFFIX, load_project, save_project
 from engine.workspace import KeptRun, Workspace
 from gui.folders import ask_to_save, data_folder
 from gui.part import Part
+from gui.undo import is_same_work
+from gui.window import NAME
 from gui.worker import Job
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 RECOVERY_DELAY_MS = 2000
 _CELLS_WORTH_A_COPY = 2_000_000
+_Answer = QMessageBox.StandardButton
 
 
 def recovery_folder() -> Path:
@@ -43,13 +46,13 @@ class Saving(Part):
         self._window.erred.connect(self.keep_recovery)
         self._document.changed.connect(lambda: self.timer.isActive() or self.timer.start())
 
-    def hand_over_to(self, other: "Saving") -> None:
-        """For a window that takes this one's place, with the same work in it."""
-        other.start_from(self._saved, self.path)
-        other.exported_table = self.exported_table
-        if self._document.workspace:
-            other._document.open(workspace := self._snapshot())
-            self._saved = workspace  # So that closing this window asks nothing.
+    def take_over_from(self, other: "Saving") -> None:
+        """From the window whose place this one takes, which can then close without a question."""
+        self.start_from(other._saved, other.path)
+        self.exported_table = other.exported_table
+        if other._document.workspace:
+            other._saved = other._snapshot()
+            self._document.take_over_from(other._document, other._saved)
 
     def start_from(self, workspace: Workspace | None, path: Path | None) -> None:
         self._saved, self.path = workspace, path
@@ -57,13 +60,7 @@ class Saving(Part):
     @property
     def _has_changed(self) -> bool:
         now, saved = self._document.workspace, self._saved
-        return bool(
-            now
-            and (
-                not saved
-                or (now.table, now.recipe, now.pinned) != (saved.table, saved.recipe, saved.pinned)
-            )
-        )
+        return bool(now and not (saved and is_same_work(now, saved)))
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -81,33 +78,15 @@ class Saving(Part):
     def may_discard(self) -> bool:
         if not self.has_unsaved_work:
             return True
-        buttons = QMessageBox.StandardButton
-        question = QMessageBox(
-            QMessageBox.Icon.Question,
-            "Boundary Lab",
-            _("Save your work as a project first?"),
-            parent=self._window,
-        )
-        question.setTextFormat(Qt.TextFormat.PlainText)
-        question.setInformativeText(
-            _("Your edits, pinned runs and settings will be lost otherwise.")
-        )
-        for which, text in (
-            (buttons.Save, _("Save")),
-            (buttons.Discard, _("Don't save")),
-            (buttons.Cancel, _("Cancel")),
-        ):
-            question.addButton(which).setText(text)
-        answer = question.exec()
-        question.deleteLater()
-        if answer == buttons.Save:
+        answer = _ask_to_keep(self._window)
+        if answer == _Answer.Save:
             self.save()
             lane, waiting = self._document.workers.writing, QEventLoop()
             lane.idle.connect(waiting.quit)
             if lane.jobs:
                 waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
             return not self.has_unsaved_work
-        return answer == buttons.Discard
+        return answer == _Answer.Discard
 
     def _snapshot(self) -> Workspace:
         workspace, fit = self._document.workspace, self._document.fit
@@ -195,6 +174,19 @@ class Saving(Part):
             path.replace(self._recovery)
 
         self._controller.opening.load(partial(load_project, path), take_over)
+
+
+def _ask_to_keep(window: QWidget) -> int:
+    text = _("Save your work as a project first?")
+    question = QMessageBox(QMessageBox.Icon.Question, NAME, text, parent=window)
+    question.setTextFormat(Qt.TextFormat.PlainText)
+    question.setInformativeText(_("Your edits, pinned runs and settings will be lost otherwise."))
+    question.addButton(_Answer.Save).setText(_("Save"))
+    question.addButton(_Answer.Discard).setText(_("Don't save"))
+    question.addButton(_Answer.Cancel).setText(_("Cancel"))
+    answer = question.exec()
+    question.deleteLater()
+    return answer
 
 
 def _lock_for(path: Path) -> QLockFile:

@@ -6,11 +6,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QByteArray
+
 from engine.lessons.lesson import shipped
 from engine.lessons.loading import load_lesson
 from engine.lessons.stage import Stage
 from gui.layouts import DOWN, splitter
-from gui.panels.lesson import LessonPanel
+from gui.panels.lesson import LessonPanel, Progress
 from gui.part import Part
 
 if TYPE_CHECKING:
@@ -25,8 +27,8 @@ class Teaching(Part):
         super().__init__(controller)
         self._bench = controller.workbench
         self._sides = self._bench.splitters["sides"]
-        self._usual_widths: list[int] = []
-        self._sequel: Path | None = None
+        self._usual_sides: QByteArray | None = None
+        """How the window was divided before the panel was seated."""
         self.panel = LessonPanel(self._bench)
         self.panel.setMinimumSize(_WIDTH, 200)
         self._column = splitter(DOWN, self.panel)
@@ -35,7 +37,7 @@ class Teaching(Part):
 
         self.panel.close_asked.connect(self.close)
         self.panel.own_table_asked.connect(controller.opening.ask)
-        self.panel.next_lesson_asked.connect(lambda: self._sequel and self.open(self._sequel))
+        self.panel.next_lesson_asked.connect(self.open)
         self.panel.ended.connect(self._forget_pins)
         controller.document.opened.connect(self._after_opening)
 
@@ -44,17 +46,23 @@ class Teaching(Part):
 
         def begin(stage: Stage) -> None:
             if opening.adopt(stage.start.situation.workspace):
-                self._sequel = dict(pairwise(shipped().values())).get(path)
-                self.panel.has_sequel = self._sequel is not None
                 self._seat()
-                self.panel.begin(stage)
+                self.panel.begin(stage, sequel=dict(pairwise(shipped().values())).get(path))
                 then()
 
         opening.start(partial(load_lesson, path), begin)
 
+    @property
+    def progress(self) -> Progress | None:
+        return self.panel.progress if self.panel.stages else None
+
+    def resume(self, progress: Progress) -> None:
+        self._seat()
+        self.panel.resume(progress)
+
     def _seat(self) -> None:
-        if not self._usual_widths:
-            self._usual_widths = self._sides.sizes()
+        if self._usual_sides is None:
+            self._usual_sides = self._sides.saveState()
             self._column.addWidget(self._bench.settings)
             self._sides.insertWidget(0, self._column)
             self._column.show()
@@ -62,17 +70,17 @@ class Teaching(Part):
             self._sides.setSizes([_WIDTH, self._sides.width() - _WIDTH])
 
     def close(self) -> None:
-        if self._usual_widths:
+        if self._usual_sides is not None:
             self.panel.stop()
             self._column.setParent(self._bench)
             self._sides.insertWidget(0, self._bench.settings)
-            self._sides.setSizes(self._usual_widths)
-            self._usual_widths = []
+            self._sides.restoreState(self._usual_sides)
+            self._usual_sides = None
 
     def _after_opening(self) -> None:
         """The closing invitation stays beside the table that the learner takes it up on."""
         if self.panel.stages and self.panel.stage.is_ending:
-            self.panel.back.hide()
+            self.panel.forget_earlier_steps()
         else:
             self.close()
 

@@ -4,7 +4,9 @@ from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from engine.data.reading import reading_line
-from engine.language import _, pgettext
+from engine.finding import Finding
+from engine.fit import Fit
+from engine.language import _
 from engine.views.scene import Scene
 from gui.document import Document
 from gui.layouts import ACROSS, DOWN, STRETCH, Tabs, card, column, holder, row, scrolling, splitter
@@ -12,6 +14,7 @@ from gui.panels.data_settings import DataSettings
 from gui.panels.findings import FindingsPanel
 from gui.panels.model_settings import ModelSettings
 from gui.panels.notice import Message, remedies
+from gui.panels.reading import reading_link
 from gui.panels.results import ResultsPanel
 from gui.panels.runs import RunsPanel
 from gui.panels.sample_settings import SampleSettings
@@ -27,7 +30,7 @@ from gui.plots.landscape import LandscapeView
 from gui.plots.pairs import PairsView
 from gui.plots.scores import LossView, SigmoidView
 from gui.plots.view import PlotView
-from gui.widgets import Line, button
+from gui.widgets import Line
 
 _ROOMY = [330, 340]
 """The other tabs need more room than the data does."""
@@ -113,12 +116,7 @@ class Workbench(QWidget):
         self.runs = RunsPanel(document)
         self.findings = FindingsPanel(document)
         self.reading = Line("muted", right=True)
-        self.change_reading = button(
-            pgettext("verb", "change"),
-            _("Change how the file is read."),
-            self.reading_asked.emit,
-            "link",
-        )
+        self.change_reading = reading_link(self.reading_asked.emit)
         pages = [
             (_("Data"), _("The table, with each row's prediction."), self.table),
             (_("Results"), _("Metrics, parameters and curves."), self.results),
@@ -183,29 +181,28 @@ class Workbench(QWidget):
         if fit or (scene.plane and self.boundary.editor.switch.isChecked()):
             self.stack.setCurrentIndex(0)
         elif scene.refusal:
-            undo = (
-                [(_("Undo"), self.document.undo_stack.undo)]
-                if self.document.undo_stack.canUndo()
-                else []
-            )
-            self.obstacle.say(
-                scene.refusal.message,
-                [*remedies(scene.refusal, self.document.remedy), *undo],
-                serious=True,
-            )
-            self.stack.setCurrentIndex(1)
+            self._show_obstacle(scene.refusal)
         else:
             self.cover(_("Fitting…"))
         if fit:
-            suited = [view for view in self.second_views if view.suits(fit)]
-            if suited != [view for view in self.second_views if self.second.offers(view)]:
-                for view in self.second_views:
-                    self.second.offer(view, view in suited)
-                if suited:
-                    self.second.open(
-                        next((view for view in suited if view is self._preferred), suited[0])
-                    )
+            self._offer_second_views(fit)
             self._share_the_side()
+
+    def _show_obstacle(self, refusal: Finding) -> None:
+        actions = remedies(refusal, self.document.remedy)
+        if self.document.undo_stack.canUndo():
+            actions.append((_("Undo"), self.document.undo_stack.undo))
+        self.obstacle.say(refusal.message, actions, serious=True)
+        self.stack.setCurrentIndex(1)
+
+    def _offer_second_views(self, fit: Fit) -> None:
+        suited = [view for view in self.second_views if view.suits(fit)]
+        if suited == list(filter(self.second.offers, self.second_views)):
+            return
+        for view in self.second_views:
+            self.second.offer(view, view in suited)
+        if suited:
+            self.second.open(next((view for view in suited if view is self._preferred), suited[0]))
 
     def _share_the_side(self) -> None:
         """A closed form has no cost curve, and under tall tabs there is room for one plot only."""

@@ -1,5 +1,6 @@
 """The target, its classes, the features and the test rows."""
 
+import operator
 from functools import partial
 from typing import Any
 
@@ -7,27 +8,25 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QTreeWidgetItem
 
 from engine.data.encoder import CategoryInput
+from engine.data.selection import Selection
 from engine.language import _
 from engine.recipe import SETTINGS
 from engine.views.scene import Scene
-from engine.views.survey import Offer
-from gui.document import Document, View
+from engine.views.survey import Offer, Survey
+from gui.document import Document
 from gui.forms import Form
 from gui.layouts import column
 from gui.panels.checklist import Checklist, Entry
 from gui.panels.split_settings import SplitSettings
+from gui.view import SettingsView
 from gui.widgets import label, literal
 
 _MOST_LEVELS_IN_A_MENU = 60
 
 
-class DataSettings(View):
-    needs_fit = False
-    always = True
-
+class DataSettings(SettingsView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._shown: Any = None
         self.form = Form(["target"])
         self.classes = Checklist(_("Classes"), _(SETTINGS["classes"].help))
         self.form.add(self.classes)
@@ -111,85 +110,50 @@ class DataSettings(View):
         menu.popup(tree.viewport().mapToGlobal(tree.visualItemRect(item).bottomLeft()))
 
     def present(self, scene: Scene, _result: None) -> None:
-        survey, recipe, form = scene.survey, scene.workspace.recipe, self.form
+        survey, recipe = scene.survey, scene.workspace.recipe
         selection = scene.fit.run.selection if scene.fit else None
-        if self._shown == (
-            shown := (
-                id(survey),
-                id(selection),
-                recipe.missing,
-                recipe.train_where,
-                recipe.test_fraction,
-            )
-        ):
+        shown = (survey, selection, recipe.missing, recipe.train_where, recipe.test_fraction)
+        if self._shown and all(map(operator.is_, shown, self._shown)):
             return
         self._shown = shown
-        form.choice("target").offer(
-            {name: name for name in scene.workspace.table.names}, translated=True
-        )
-        form.fields["target"].show_value(survey.target)
-
-        form.offer(
-            self.classes, len(survey.class_rows) > 2 or len(survey.chosen) < len(survey.class_rows)
-        )
-        self.classes.show_entries(
-            [
-                Entry(name, name in survey.chosen, f"{rows:,}")
-                for name, rows in survey.class_rows.items()
-            ]
-        )
-        pair = (
-            sorted(selection.classes, key=lambda name: name not in survey.chosen[:1])
-            if selection and len(selection.classes) == 2
-            else []
-        )
-        form.offer(form.fields["positive"], bool(pair))
-        if selection and pair:
-            form.choice("positive").offer(
-                {name: f"{name} ({survey.class_rows.get(name, 0):,})" for name in pair},
-                translated=True,
-            )
-            form.fields["positive"].show_value(selection.classes[1])
-
+        target, missing = self.form.choice("target"), self.form.choice("missing")
+        target.box.offer_names(scene.workspace.table.names)
+        target.show_value(survey.target)
+        self._show_classes(survey)
+        self._show_positive(survey, selection)
         self.features.show_entries(list(map(_entry, survey.offers)))
-        form.offer(
-            form.fields["missing"], bool(len(selection.incomplete) if selection else recipe.missing)
-        )
-        form.fields["missing"].show_value(
-            recipe.missing, "fill" if selection and selection.fills else "drop"
-        )
+        self.form.offer(missing, bool(len(selection.incomplete) if selection else recipe.missing))
+        missing.show_value(recipe.missing, "fill" if selection and selection.fills else "drop")
         self.split.present(scene)
+
+    def _show_classes(self, survey: Survey) -> None:
+        counts, chosen = survey.class_rows, survey.chosen
+        self.form.offer(self.classes, len(counts) > 2 or len(chosen) < len(counts))
+        self.classes.show_entries(
+            [Entry(name, name in chosen, f"{rows:,}") for name, rows in counts.items()]
+        )
+
+    def _show_positive(self, survey: Survey, selection: Selection | None) -> None:
+        field, classes = self.form.choice("positive"), selection.classes if selection else ()
+        self.form.offer(field, len(classes) == 2)
+        if len(classes) == 2:
+            pair = sorted(classes, key=lambda name: name not in survey.chosen[:1])
+            field.box.offer({name: f"{name} ({survey.class_rows.get(name, 0):,})" for name in pair})
+            field.show_value(classes[1])
 
 
 def _entry(offer: Offer) -> Entry:
-    name = offer.column.name
+    name, kind = offer.column.name, offer.column.kind
     if not offer.used:
-        help = (
-            _("Left out unless you tick it: {reason}.").format(reason=offer.reason)
-            if offer.reason
-            else ""
-        )
-        return Entry(name, False, offer.reason, help)
-    if offer.column.kind == "text":
-        return Entry(
-            name,
-            True,
-            _("category"),
-            _("Click to choose the level that the others are compared with."),
-            True,
-        )
-    if offer.is_category:
-        return Entry(
-            name,
-            True,
-            _("category"),
-            _("Click to use it as a number. Right-click for its reference level."),
-            True,
-        )
-    return Entry(
-        name,
-        True,
-        _("date") if offer.column.kind == "date" else _("number"),
-        _("Click to treat each value as a group of its own."),
-        True,
-    )
+        help = _("Left out unless you tick it: {reason}.").format(reason=offer.reason)
+        return Entry(name, False, offer.reason, help if offer.reason else "")
+    if kind == "text":
+        remark = _("category")
+        help = _("Click to choose the level that the others are compared with.")
+    elif offer.is_category:
+        remark = _("category")
+        help = _("Click to use it as a number. Right-click for its reference level.")
+    else:
+        remark = _("date") if kind == "date" else _("number")
+        help = _("Click to treat each value as a group of its own.")
+    return Entry(name, True, remark, help, is_switch=True)

@@ -6,9 +6,10 @@ from engine.diagnostics import findings
 from engine.finding import Finding
 from engine.language import _
 from engine.views.scene import Scene
-from gui.document import Document, Order, View
+from gui.document import Document
 from gui.layouts import STRETCH, column, empty, row, scrolling
 from gui.panels.notice import Message, remedies
+from gui.view import Order, View
 from gui.widgets import label
 
 _MOST_SHOWN = 40

@@ -7,13 +7,16 @@ from PySide6.QtCore import Signal
 from engine.data.table import Table
 from engine.fit import Fit
 from engine.generation import generate
-from engine.language import _, pgettext
+from engine.language import N_, _, pgettext
 from engine.views.scene import Scene
-from gui.document import Document, View
+from gui.document import Document
 from gui.layouts import STRETCH, column, row
 from gui.panels.rows import RowsView
+from gui.view import View
 from gui.widgets import Counter, button, label
 from gui.worker import Job
+
+_TO_LOGISTIC = N_("Start logistic regression here")
 
 
 class GenerativeTools(View):
@@ -52,7 +55,7 @@ class GenerativeTools(View):
             document.workers.preview,
         )
         self.to_logistic = button(
-            _("Start logistic regression here"),
+            _(_TO_LOGISTIC),
             _("Gradient descent from this w and b. It moves away, as it has another aim."),
             self._start_logistic,
         )
@@ -103,7 +106,7 @@ class GenerativeTools(View):
             changed = workspace.changed(
                 None, model="logistic", optimizer="gd", start=start, poor_guess=False, rate=None
             )
-            self.document.apply(changed.at(0), self.to_logistic.text())
+            self.document.apply(changed.at(0), _TO_LOGISTIC)
 
     def present(self, scene: Scene, _result: None) -> None:
         if self._source and scene.fit and scene.fit.run.history is not self._source.run.history:

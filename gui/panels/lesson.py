@@ -1,7 +1,8 @@
 """The lesson panel. It watches the scene, and notices when a step is done."""
 
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
 
@@ -11,27 +12,39 @@ from engine.lessons.lesson import Action, Choice
 from engine.lessons.quantities import Situation
 from engine.lessons.stage import Moment, Stage
 from engine.views.scene import Scene
-from gui.document import Order, View
 from gui.layouts import STRETCH, card, column, row, scrolling
 from gui.panels.lesson_page import LessonPage
 from gui.panels.lesson_pointer import Pointer
+from gui.view import Order, View
 from gui.widgets import button, label, symbol_button
 from gui.workbench import Workbench
 from gui.worker import Job
+
+_AT_FAULT = N_("The lesson is at fault: after its own action, {conditions} did not hold.")
+
+
+class Progress(NamedTuple):
+    """All that another panel needs to go on with a lesson."""
+
+    stages: list[Stage]
+    done: Moment | None
+    answer: Choice | None
+    sequel: Path | None
+    has_generated: bool
 
 
 class LessonPanel(View):
     ended = Signal()
     close_asked = Signal()
     own_table_asked = Signal()
-    next_lesson_asked = Signal()
+    next_lesson_asked = Signal(object)
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench.document)
         self._bench, self._pointer = bench, Pointer(bench)
         self.stages: list[Stage] = []
         """The steps so far, the open one last."""
-        self.has_sequel = False
+        self._sequel: Path | None = None
         self.done: Moment | None = None
         self._answer: Choice | None = None
         self._should_point = False
@@ -61,7 +74,7 @@ class LessonPanel(View):
         self.next_lesson = button(
             _("Next lesson"),
             _("Open the lesson that follows."),
-            self.next_lesson_asked.emit,
+            lambda: self.next_lesson_asked.emit(self._sequel),
             "primary",
         )
         header = row((self.title, 1), self.count, self.leave)
@@ -83,37 +96,59 @@ class LessonPanel(View):
     def _is_asking(self) -> bool:
         return bool(self.stage.step.choices) and not (self._answer and self._answer.right)
 
-    def begin(self, stage: Stage) -> None:
-        self.title.setText(_(stage.lesson.title))
+    @property
+    def progress(self) -> Progress:
+        has_generated = self._bench.results.generative.table is not None
+        return Progress(self.stages, self.done, self._answer, self._sequel, has_generated)
+
+    def begin(self, stage: Stage, sequel: Path | None) -> None:
+        self._sequel = sequel
         self._bench.settings.verticalScrollBar().setValue(0)
         self._enter([stage])
+
+    def resume(self, progress: Progress) -> None:
+        """The workspace stays as the learner has it."""
+        self.stages, self.done, self._answer, self._sequel, has_generated = progress
+        self._introduce_step()
+        self._turn_page(self.done or self.stage.start)
+        if has_generated:
+            self._generate()
 
     def stop(self) -> None:
         self.stages = []
         self._pointer.ring(Action())
 
+    def forget_earlier_steps(self) -> None:
+        self.stages = self.stages[-1:]
+        self.back.hide()
+
     def _enter(self, stages: list[Stage]) -> None:
         self.stages, self.done, self._answer = stages, None, None
-        stage, total = self.stage, len(self.stage.lesson.steps)
-        self.count.setText(
-            ""
-            if stage.is_ending
-            else _("{step} of {total}").format(step=stage.place + 1, total=total)
-        )
-        self.page.offer_choices(stage)
+        stage = self.stage
+        self._introduce_step()
         self._arrange(stage.start.situation)
         if stage.is_ending:
             self.done = stage.start
             self.ended.emit()
         self._turn_page(stage.start)
 
+    def _introduce_step(self) -> None:
+        stage = self.stage
+        count = _("{step} of {total}").format(step=stage.place + 1, total=len(stage.lesson.steps))
+        self.title.setText(_(stage.lesson.title))
+        self.count.setText("" if stage.is_ending else count)
+        self.page.offer_choices(stage)
+
     def _arrange(self, situation: Situation) -> None:
         self._bench.playback.pause()
         self._bench.boundary.editor.switch.setChecked(False)
-        self.document.apply(situation.workspace, _("Lesson step"))
+        self.document.apply(situation.workspace, N_("Lesson step"))
         self.document.selection.pick([] if situation.row is None else [situation.row])
         if situation.generated:
-            self.document.when_shown(lambda _fit: self._bench.results.generative.draw.click())
+            self._generate()
+
+    def _generate(self) -> None:
+        self.document.when_shown(lambda _fit: self._bench.results.generative.draw.click())
 
     def _turn_page(self, now: Moment) -> None:
         stage, is_done = self.stage, self.done is not None
@@ -125,7 +160,7 @@ class LessonPanel(View):
         self.next.setVisible(not stage.is_ending)
         self.next.setEnabled(is_done)
         self.own_table.setVisible(stage.is_ending)
-        self.next_lesson.setVisible(stage.is_ending and self.has_sequel)
+        self.next_lesson.setVisible(stage.is_ending and self._sequel is not None)
         if had_focus:
             ways_on = (*self.page.choices, self.do_it, self.next, self.own_table)
             next(each for each in ways_on if not each.isHidden()).setFocus()
@@ -159,15 +194,7 @@ class LessonPanel(View):
                 self._complete(moment)
             else:
                 unmet = self.stage.unmet(self.stage.step.conditions, moment)
-                self.document.refused.emit(
-                    Refusal(
-                        N_(
-                            "The lesson is at fault: after its own action, {conditions} did not "
-                            "hold."
-                        ),
-                        conditions=unmet,
-                    ).finding
-                )
+                self.document.refused.emit(Refusal(_AT_FAULT, conditions=unmet).finding)
 
         self._work(work, show)
 

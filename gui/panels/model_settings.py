@@ -6,44 +6,32 @@ from typing import Any
 from PySide6.QtWidgets import QListWidget
 
 from engine.language import _
-from engine.learners.catalog import CHOICES, MODELS
-from engine.learners.suitability import offered
+from engine.learners.catalog import CHOICES, MODELS, offered
+from engine.learners.multiclass import LinearScorer
 from engine.recipe import SETTINGS, Recipe
 from engine.views.scene import Scene
-from gui.document import Document, View
+from gui.document import Document
 from gui.forms import ChoiceField, Form
 from gui.layouts import STRETCH, column, row
+from gui.view import SettingsView
 from gui.widgets import Choice, described, label, toggle
 
+_SELDOM_NEEDED = ("l1", "balance", "firth", "gradient", "keep", "iterations", "merge_rare", "seed")
+_REMEDIED = {"l1", "balance", "firth", "merge_rare"}
 
-class ModelSettings(View):
-    needs_fit = False
-    always = True
 
+class ModelSettings(SettingsView):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._shown: Any = None
-        self.model, self.summary = Form(), label(role="muted", wrap=True)
-        self.model.add_setting("model", spans=True)
-        self.model.choice("model").offer(CHOICES["model"])
-        self.model.add(self.summary)
-        self.model.add_setting("multiclass")
+        self._recipe: Recipe | None = None
+        self._order: list[str] = []
+        self.summary = label(role="muted", wrap=True)
         self.class_order = described(
             QListWidget(),
             _(SETTINGS["class_order"].label),
             _("Click a class to move it one place up, and watch the answer change."),
         )
         self.class_order.setMaximumHeight(84)
-        self.class_order.itemClicked.connect(self._promote)
-        self.class_order.itemActivated.connect(self._promote)
-        self.model.add(self.class_order, self.class_order.accessibleName())
-        for name in ("degree", "l2", "priors", "smoothing", "scale"):
-            self.model.add_setting(name)
-
-        self.optimizer_title, self.optimizer = label(_("Optimizer"), "section"), Form()
-        self.optimizer.add_setting("optimizer", spans=True)
-        for name in ("rate", "batch_size"):
-            self.optimizer.add_setting(name)
         self.start_from = Choice(
             _("Start from"),
             _("Where the search begins. For a convex cost it changes the path, and not the end."),
@@ -51,20 +39,18 @@ class ModelSettings(View):
         self.start_from.offer(
             {"zeros": _("Zeros"), "poor": _("A poor guess"), "typed": _("Typed values")}
         )
-        self.start_from.chosen.connect(self._start_from)
-        self.optimizer.add(self.start_from, _("Start from"))
-        self.optimizer.add_setting("start")
-
-        self.more = Form(
-            ["l1", "balance", "firth", "gradient", "keep", "iterations", "merge_rare", "seed"]
+        self.optimizer_title = label(_("Optimizer"), "section")
+        self.optimizer_title.setContentsMargins(0, 8, 0, 0)
+        self.model, self.optimizer, self.more = (
+            self._model_form(),
+            self._optimizer_form(),
+            Form(_SELDOM_NEEDED),
         )
+        self.forms = [form.drive(document) for form in (self.model, self.optimizer, self.more)]
         self.more.hide()
         self.unfold = toggle(
             _("More settings"), _("Show or hide the settings that are seldom needed.")
         )
-        self.unfold.toggled.connect(self.more.setVisible)
-        self.forms = [form.drive(document) for form in (self.model, self.optimizer, self.more)]
-        self.optimizer_title.setContentsMargins(0, 8, 0, 0)
         self.setLayout(
             column(
                 label(_("Model"), "section"),
@@ -75,6 +61,31 @@ class ModelSettings(View):
                 self.more,
             )
         )
+
+        self.class_order.itemClicked.connect(self._promote)
+        self.class_order.itemActivated.connect(self._promote)
+        self.start_from.chosen.connect(self._start_from)
+        self.unfold.toggled.connect(self.more.setVisible)
+
+    def _model_form(self) -> Form:
+        form = Form()
+        form.add_setting("model", spans=True)
+        form.choice("model").offer(CHOICES["model"])
+        form.add(self.summary)
+        form.add_setting("multiclass")
+        form.add(self.class_order, self.class_order.accessibleName())
+        for name in ("degree", "l2", "priors", "smoothing", "scale"):
+            form.add_setting(name)
+        return form
+
+    def _optimizer_form(self) -> Form:
+        form = Form()
+        form.add_setting("optimizer", spans=True)
+        form.add_setting("rate")
+        form.add_setting("batch_size")
+        form.add(self.start_from, _("Start from"))
+        form.add_setting("start")
+        return form
 
     def _promote(self) -> None:
         order, place = self._order[:], self.class_order.currentRow()
@@ -91,14 +102,19 @@ class ModelSettings(View):
         recipe, fit = scene.workspace.recipe, scene.fit
         class_count = len(fit.model.classes) if fit else len(scene.survey.chosen)
         rate = fit.run.rate_at(fit.state.iteration) if fit and fit.run.takes_rate else None
-        if self._shown == (shown := (recipe, class_count, rate, fit and fit.model.classes)):
-            return
-        if self._shown and any(
-            getattr(recipe, name) != getattr(self._shown[0], name)
-            for name in ("l1", "balance", "firth", "merge_rare")
-        ):
-            self.unfold.setChecked(True)  # A remedy must not change a setting out of sight.
-        self._shown = shown
+        if self._shown != (shown := (recipe, class_count, rate, fit and fit.model.classes)):
+            self._shown = shown
+            self._unfold_for_changes(recipe)
+            self._show(scene, class_count, rate)
+
+    def _unfold_for_changes(self, recipe: Recipe) -> None:
+        """A remedy must not change a setting out of sight."""
+        if self._recipe and recipe.differences(self._recipe).keys() & _REMEDIED:
+            self.unfold.setChecked(True)
+        self._recipe = recipe
+
+    def _show(self, scene: Scene, class_count: int, rate: float | None) -> None:
+        recipe, fit = scene.workspace.recipe, scene.fit
         kind, on_offer = MODELS[recipe.model], offered(recipe, class_count)
         self.summary.setText(_(kind.summary))
         automatic = {
@@ -132,15 +148,16 @@ class ModelSettings(View):
 
     def _show_class_order(self, scene: Scene, on_offer: Mapping[str, Any]) -> None:
         model = scene.fit.model if scene.fit else None
-        codes = getattr(model.scorer, "codes", ()) if model else ()
+        codes = model.scorer.codes if model and isinstance(model.scorer, LinearScorer) else ()
         self.model.offer(self.class_order, "class_order" in on_offer and bool(codes))
-        self._order = (
-            [name for _code, name in sorted(zip(codes, model.classes, strict=False))]
-            if model
-            else []
-        )
+        current = self.class_order.currentRow()
+        followed = self._order[current] if current >= 0 else None
+        classes = model.classes if model else ()
+        self._order = [name for _code, name in sorted(zip(codes, classes, strict=False))]
         self.class_order.clear()
         self.class_order.addItems([f"{code}  {name}" for code, name in enumerate(self._order, 1)])
+        if followed in self._order:  # So that Enter goes on moving the same class.
+            self.class_order.setCurrentRow(self._order.index(followed))
 
     def _say_where_penalties_act(self, recipe: Recipe) -> None:
         where = (

@@ -1,17 +1,18 @@
 """How to read a file: every guess can be overridden, over a live preview."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from engine.data.reading import Pasted, read_table, sheet_names
 from engine.data.table import Table
 from engine.file_options import FileOptions
 from engine.finding import Finding, Refusal
-from engine.language import _
+from engine.language import _, pgettext
 from engine.recipe import Recipe
 from engine.settings import settings_of
 from gui.forms import ChoiceField, Form
@@ -24,6 +25,10 @@ from gui.worker import Job, Lane
 _PREVIEW_ROWS = 200
 _OPTIONS = settings_of(FileOptions)
 _ONLY_FOR_TEXT = ("encoding", "separator", "quote")
+
+
+def reading_link(action: Callable[[], object]) -> QPushButton:
+    return button(pgettext("verb", "change"), _("Change how the file is read."), action, "link")
 
 
 class ReadingDialog(QDialog):
@@ -55,6 +60,19 @@ class ReadingDialog(QDialog):
             self._finish,
             "primary",
         )
+        self._lay_out()
+        self.resize(1000, 560)
+
+        self.form.edited.connect(lambda name, value: self._change(**{name: value}))
+        self.form.refused.connect(self._complain)
+        self.column.chosen.connect(self._show_kind)
+        self.kind.chosen.connect(self._set_kind)
+        self.preview.clicked.connect(lambda index: self._pick_column(index.column()))
+        self.preview.header.sectionClicked.connect(self._pick_column)
+        self.finished.connect(lane.cancel)
+        self._change()
+
+    def _lay_out(self) -> None:
         reset = button(
             _("Guess everything"),
             _("Take back every override."),
@@ -68,29 +86,8 @@ class ReadingDialog(QDialog):
             button(_("Cancel"), _("Leave the table as it is."), self.reject),
             self.done_button,
         )
-        self.setLayout(
-            column(
-                (
-                    row(
-                        options,
-                        (card(label(_("Preview"), "title"), self.message, (self.preview, 1)), 1),
-                    ),
-                    1,
-                ),
-                buttons,
-                margins=12,
-            )
-        )
-        self.resize(1000, 560)
-
-        self.form.edited.connect(lambda name, value: self._change(**{name: value}))
-        self.form.refused.connect(self._complain)
-        self.column.chosen.connect(self._show_kind)
-        self.kind.chosen.connect(self._set_kind)
-        self.preview.clicked.connect(lambda index: self._pick_column(index.column()))
-        self.preview.header.sectionClicked.connect(self._pick_column)
-        self.finished.connect(lane.cancel)
-        self._change()
+        preview = card(label(_("Preview"), "title"), self.message, (self.preview, 1))
+        self.setLayout(column((row(options, (preview, 1)), 1), buttons, margins=12))
 
     def _change(self, **changes: Any) -> None:
         try:
@@ -121,6 +118,9 @@ class ReadingDialog(QDialog):
             self._show_kind()
             self.message.say(" ".join(each.message for each in table.findings))
             self.message.setVisible(bool(table.findings))
+        self._show_options(sheets)
+
+    def _show_options(self, sheets: list[str]) -> None:
         for name, field in self.form.fields.items():
             guess = getattr(self._table.read_as, name) if self._table else None
             if isinstance(field, ChoiceField):

@@ -7,16 +7,16 @@ from PySide6.QtCore import Signal
 
 from engine.fit import Fit
 from engine.language import _
-from engine.learners.suitability import offered
-from engine.recipe import SETTINGS
+from engine.learners.catalog import offered
 from engine.views.results import Page, parameter_page, row_page, summary_page
 from engine.views.scene import Scene
-from gui.document import Document, Order, View
-from gui.forms import field_for
+from gui.document import Document
+from gui.forms import field_driving
 from gui.layouts import STRETCH, Tabs, column, holder, row
 from gui.panels.generative import GenerativeTools
 from gui.panels.grids import GridRow
 from gui.plots.curves import CurvesView
+from gui.view import Order, View
 from gui.widgets import label
 
 _QUICK_ROWS = 20_000
@@ -56,7 +56,7 @@ class ResultsPanel(View):
         self.curves = CurvesView(document)
         self.row = PageView(document, self._row_maker)
         self.generative = GenerativeTools(document)
-        self.threshold = field_for(SETTINGS["threshold"])
+        self.threshold = field_driving(document, "threshold")
         self.threshold.setFixedWidth(190)
         self.threshold_row = holder(row(label(self.threshold.name), self.threshold))
         pages = [
@@ -74,9 +74,6 @@ class ResultsPanel(View):
         self.setLayout(row(self.tabs))
         self.parameters.top.addWidget(self.generative.to_logistic)
 
-        self.threshold.dragged.connect(lambda value: document.try_out(threshold=value))
-        self.threshold.edited.connect(lambda value: document.change(threshold=value))
-        self.threshold.refused.connect(document.refused)
         self.summary.grids.picked.connect(self._pick_rows)
         document.selection.changed.connect(self.row.refresh)
 

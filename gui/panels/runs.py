@@ -5,7 +5,7 @@ from functools import partial
 
 from engine import wording
 from engine.comparison import DEFAULT_FOLDS, Candidate, cross_validate, every_model
-from engine.language import _
+from engine.language import N_, _
 from engine.learners.catalog import MODELS
 from engine.race import race
 from engine.run import THE_END
@@ -13,11 +13,12 @@ from engine.views.scene import Scene
 from engine.views.trace import cost_now, run_name
 from engine.wording import Grid
 from engine.workspace import KeptRun
-from gui.document import Document, Order, View
+from gui.document import Document
 from gui.layouts import STRETCH, Tabs, column, holder, row
 from gui.panels.grids import GridRow
 from gui.panels.study import Study
 from gui.plots.sweep import SweepView
+from gui.view import Order, View
 from gui.widgets import Counter, Line, button, label
 from gui.worker import Job
 
@@ -59,7 +60,7 @@ class PinnedRuns(View):
     def _keep(self, pinned: tuple[KeptRun, ...]) -> None:
         if self.document.workspace:
             self._chosen = -1
-            self.document.apply(replace(self.document.workspace, pinned=pinned), _("Unpin"))
+            self.document.apply(replace(self.document.workspace, pinned=pinned), N_("Unpin"))
 
     def _unpin(self) -> None:
         if workspace := self.document.workspace:
@@ -75,7 +76,7 @@ class PinnedRuns(View):
                 replace(
                     workspace, table=kept.table, recipe=kept.recipe, source=source, saved_run=kept
                 ),
-                _("Open a pinned run"),
+                N_("Open a pinned run"),
             )
 
     def _race(self) -> None:
@@ -85,7 +86,9 @@ class PinnedRuns(View):
         def finished(rivals: tuple[KeptRun, ...]) -> None:
             workspace = self.document.workspace
             if workspace and workspace.table is fit.run.table:
-                self.document.apply(replace(workspace, pinned=rivals, iteration=THE_END), _("Race"))
+                self.document.apply(
+                    replace(workspace, pinned=rivals, iteration=THE_END), N_("Race")
+                )
 
         self.document.workers.studies.queue(Job(partial(race, fit.run), finished, _("Racing…")))
 
@@ -147,7 +150,7 @@ class Comparison(View):
         )
         self.study = Study(
             document,
-            _("Compare models"),
+            N_("Compare models"),
             _("Cross-validate every model on the same folds."),
             self.start,
             self._draw,

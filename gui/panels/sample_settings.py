@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import msgspec
 
-from engine.language import _, pgettext
+from engine.language import N_, _, pgettext
 from engine.synthetic import SOURCES
 from engine.views.scene import Scene
-from gui.document import Document, View
+from gui.document import Document
 from gui.forms import Form
 from gui.layouts import STRETCH, column, row
+from gui.view import View
 from gui.widgets import Counter, checkbox, label, toggle
 
 
@@ -64,7 +65,7 @@ class SampleSettings(View):
                 noise=self.noise.value() / 100,
             )
             self.document.apply(
-                replace(workspace.edited(draw.table()), draw=draw), _("Redraw the sample")
+                replace(workspace.edited(draw.table()), draw=draw), N_("Redraw the sample")
             )
 
     def present(self, scene: Scene, _result: None) -> None:

@@ -1,13 +1,13 @@
 """This step: the update rule with this iteration's own numbers."""
 
-from engine.language import _
-from engine.recipe import SETTINGS
+from engine.language import N_, _
 from engine.views.scene import Scene
 from engine.views.step import Step, explain_step
-from gui.document import Document, Order, View
-from gui.forms import field_for
+from gui.document import Document
+from gui.forms import field_driving
 from gui.layouts import card, holder, row
 from gui.panels.grids import GridRow, copy_grids
+from gui.view import Order, View
 from gui.widgets import Choice, Line, button, checkbox, label, toggle
 
 
@@ -42,7 +42,8 @@ class StepPanel(View):
         self.line = Choice(
             _("Score"), _("The model is made of several scores. Choose the one to follow.")
         )
-        self.rate, self.gradient = field_for(SETTINGS["rate"]), field_for(SETTINGS["gradient"])
+        self.rate = field_driving(document, "rate")
+        self.gradient = field_driving(document, "gradient")
         self.hand_settings = holder(row(label("α"), (self.rate, 1), (self.gradient, 1)))
         header = row(
             label(_("This step"), "title"),
@@ -67,9 +68,6 @@ class StepPanel(View):
         self.rule.setMinimumWidth(1)
         self.line.chosen.connect(self.refresh)
         self.by_hand.clicked.connect(self._switch)
-        self.rate.edited.connect(lambda rate: document.change(rate=rate))
-        self.rate.refused.connect(document.refused)
-        self.gradient.edited.connect(lambda gradient: document.change(gradient=gradient))
 
     def _switch(self, by_hand: bool) -> None:
         if workspace := self.document.workspace:
@@ -79,7 +77,7 @@ class StepPanel(View):
                 else {"gradient": "mean"}
             )
             self.document.apply(
-                workspace.changed(None, scale=not by_hand, rate=None, **hand).at(0), _("By hand")
+                workspace.changed(None, scale=not by_hand, rate=None, **hand).at(0), N_("By hand")
             )
 
     def order(self) -> Order:

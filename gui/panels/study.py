@@ -26,10 +26,10 @@ class Study:
         start: Callable[[], object],
         draw: Callable[[Any], object],
     ) -> None:
-        """`draw` gets each result, and None when there is none to show."""
+        """The title comes from `N_`. `draw` gets each result, or None if there is none to show."""
         self.document, self._title, self._draw = document, title, draw
         self.switch = button(
-            title, help, lambda: self.stop() if self.is_running else start(), "primary"
+            _(title), help, lambda: self.stop() if self.is_running else start(), "primary"
         )
         self._job: Job | None = None
         self._origin: Workspace | None = None
@@ -56,7 +56,7 @@ class Study:
         self._name_switch()
 
     def _name_switch(self) -> None:
-        self.switch.setText(_("Cancel") if self.is_running else self._title)
+        self.switch.setText(_("Cancel") if self.is_running else _(self._title))
 
     def adopt(self, candidate: Candidate) -> None:
         if (workspace := self.document.workspace) and not candidate.reason:

@@ -6,13 +6,14 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from engine.data.edits import with_cells, without_rows
 from engine.finding import Refusal
-from engine.language import _, ngettext
+from engine.language import N_, _, ngettext
 from engine.views.scene import Scene
-from gui.document import Document, View
+from gui.document import Document
 from gui.forms import typed_number
 from gui.layouts import column
 from gui.panels.notice import Message
 from gui.panels.rows import RowsView
+from gui.view import View
 
 
 class TablePanel(View):
@@ -94,13 +95,13 @@ class TablePanel(View):
             else:
                 if table.row_count > workspace.table.row_count:  # The next key belongs to this row.
                     self.view.show_table(table)
-                self.document.apply(workspace.edited(table), _("Edit a cell"))
+                self.document.apply(workspace.edited(table), N_("Edit a cell"))
 
     def _delete(self) -> None:
         workspace, rows = self.document.workspace, self.document.selection.rows
         if workspace and len(rows):
             self.document.apply(
-                workspace.edited(without_rows(workspace.table, rows)), _("Delete rows")
+                workspace.edited(without_rows(workspace.table, rows)), N_("Delete rows")
             )
 
     def _tell_selection(self) -> None:

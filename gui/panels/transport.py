@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker
 
-from engine.language import _
+from engine.language import N_, _
 from engine.run import THE_END
 from engine.views.scene import Scene
 from engine.views.trace import horizon
 from engine.workspace import KeptRun
-from gui.document import Document, View
+from gui.document import Document
 from gui.layouts import holder, row
 from gui.playback import SPEEDING_UP, Playback
+from gui.view import View
 from gui.widgets import Choice, Line, Slider, button
 
 MOST_PINNED = 12
@@ -74,7 +75,7 @@ class Transport(View):
         if workspace and fit:
             self.document.apply(
                 replace(workspace, pinned=(*workspace.pinned, KeptRun.of(fit.run))[-MOST_PINNED:]),
-                _("Pin run"),
+                N_("Pin run"),
             )
 
     def _name_play(self) -> None:

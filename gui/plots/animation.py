@@ -5,28 +5,30 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QObject
+from PIL import Image
 from PySide6.QtGui import QImage
 
 from engine.files import replacing
 from engine.fit import Fit
-from engine.progress import checkpoint
 from engine.run import THE_END
 from gui.plots.figure import figure_image
 from gui.workbench import Workbench
+from gui.worker import Job
 
 MOST_FRAMES, HEIGHT = 48, 480
 _FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 120, 1800
 
 
-class Animation(QObject):
+class Animation:
+    """Only the callbacks that it waits on hold it, so an abandoned one frees its frames."""
+
     def __init__(
         self, bench: Workbench, write: Callable[[Callable[[], None]], object], path: Path
     ) -> None:
-        super().__init__(bench)
         self._bench, self._write, self._path = bench, write, path
-        self._frames: list[list[QImage]] = []
+        self._frames: list[Image.Image] = []
         self._iterations: list[int] = []
+        self._widths: list[int] = []
 
     def start(self) -> None:
         """At iteration 0 there is nothing to show yet, so the whole run is taken."""
@@ -52,36 +54,36 @@ class Animation(QObject):
             self._bench.document.when_shown(self._capture)
         else:
             self._write(partial(_save_gif, self._path, self._frames))
-            self.deleteLater()
 
     def _capture(self, fit: Fit) -> None:
-        if fit.run.history is not self._history:  # The user has moved on to another run.
-            self.deleteLater()
-            return
-        self._frames.append(
-            [figure_image(view, scale=1) for view in (self._bench.boundary, self._bench.cost)]
+        if fit.run.history is self._history:  # Or else the user has moved on to another run.
+            images = [
+                figure_image(view, scale=1) for view in (self._bench.boundary, self._bench.cost)
+            ]
+            self._bench.document.workers.writing.queue(Job(partial(self._add_frame, images)))
+            self._next()
+
+    def _add_frame(self, images: list[QImage]) -> None:
+        """On the worker's thread, and at once: with a palette it takes a third of the memory."""
+        if not self._widths:  # A legend may come or go, but the plots must stand still.
+            self._widths = [round(image.width() * HEIGHT / image.height()) for image in images]
+        self._frames.append(_side_by_side(images, self._widths).quantize(dither=Image.Dither.NONE))
+
+
+def _side_by_side(images: list[QImage], widths: list[int]) -> Image.Image:
+    frame = Image.new("RGB", (sum(widths), HEIGHT))
+    for place, (image, width) in enumerate(zip(images, widths, strict=True)):
+        plain = image.convertToFormat(QImage.Format.Format_RGBA8888)
+        piece = Image.frombytes("RGBA", (plain.width(), plain.height()), bytes(plain.constBits()))
+        frame.paste(
+            piece.resize((width, HEIGHT), Image.Resampling.LANCZOS), (sum(widths[:place]), 0)
         )
-        self._next()
+    return frame
 
 
-def _save_gif(path: Path, frames: list[list[QImage]]) -> None:
-    from PIL import Image
-
-    sizes = [(round(image.width() * HEIGHT / image.height()), HEIGHT) for image in frames[0]]
-    pictures = []
-    for place, images in enumerate(frames):
-        checkpoint(place / len(frames))
-        picture, left = Image.new("RGB", (sum(width for width, _height in sizes), HEIGHT)), 0
-        for image, size in zip(images, sizes, strict=True):
-            plain = image.convertToFormat(QImage.Format.Format_RGBA8888)
-            piece = Image.frombytes(
-                "RGBA", (plain.width(), plain.height()), bytes(plain.constBits())
-            )
-            picture.paste(piece.resize(size, Image.Resampling.LANCZOS), (left, 0))
-            left += size[0]
-        pictures.append(picture.quantize(dither=Image.Dither.NONE))
-    durations = [_FRAME_MILLISECONDS] * (len(pictures) - 1) + [_LAST_FRAME_MILLISECONDS]
+def _save_gif(path: Path, frames: list[Image.Image]) -> None:
+    durations = [_FRAME_MILLISECONDS] * (len(frames) - 1) + [_LAST_FRAME_MILLISECONDS]
     with replacing(path) as file:
-        pictures[0].save(
-            file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
+        frames[0].save(
+            file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
         )

@@ -7,12 +7,12 @@ from typing import Any, Protocol
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QFrame
 
 from engine.arrays import Floats
 from engine.views.plane import Axis, Bounds
-from gui.plots.ink import pen
+from gui.plots.ink import pen, solid_width
 from gui.plots.ruler import Ruler
 from gui.theme import theme
 from gui.widgets import described, label
@@ -20,6 +20,8 @@ from gui.widgets import described, label
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 
 Place = tuple[float, float]
+REACH = 9
+"""How many pixels away the pointer may be from what it picks up."""
 
 
 class Drag(Protocol):
@@ -39,7 +41,6 @@ class Plot(pg.PlotWidget):
 
     def __init__(self, name: str, help: str, zooms: bool = False) -> None:
         self.rulers = (Ruler("bottom"), Ruler("left"))
-        self.readout = None
         super().__init__(
             axisItems=dict(zip(("bottom", "left"), self.rulers, strict=True)), enableMenu=False
         )
@@ -66,19 +67,17 @@ class Plot(pg.PlotWidget):
         self._zooms = zooms
         self._drag: Drag | None = None
         self._pressed_at: QPointF | None = None
-        self.readout, self.message = label(role="readout"), label(role="readout", wrap=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        for overlay in (self.readout, self.message):
-            overlay.setParent(self)
-            overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-            overlay.hide()
+        self.readout = label(role="readout")
+        self.readout.setParent(self)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
         self._recolour()
         self._refont()
         theme.changed.connect(self._recolour)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.FontChange and self.readout:
+        if event.type() == QEvent.Type.FontChange:
             self._refont()
 
     def _refont(self) -> None:
@@ -121,27 +120,11 @@ class Plot(pg.PlotWidget):
         distances: Floats = np.hypot((x - place[0]) * across, (y - place[1]) * up)
         return distances
 
-    def say(self, text: str) -> None:
-        """A few words over the plot."""
-        if text != self.message.text():
-            self.message.setText(text)
-            self.message.setVisible(bool(text))
-            self._place_message()
-
     def read_out(self, text: str) -> None:
-        assert self.readout
         self.readout.setText(text)
         self.readout.adjustSize()
         self.readout.move(int(self.box.x()) + 4, 8)
         self.readout.setVisible(bool(text))
-
-    def _place_message(self) -> None:
-        width = min(
-            self.fontMetrics().horizontalAdvance(self.message.text()) + 30, self.width() - 80
-        )
-        self.message.setGeometry(
-            (self.width() - width + 40) // 2, 12, width, self.message.heightForWidth(width)
-        )
 
     def _place_of(self, event: QMouseEvent) -> Place | None:
         spot = self.mapToScene(event.position().toPoint())
@@ -151,11 +134,6 @@ class Plot(pg.PlotWidget):
             if self._drag or self.box.sceneBoundingRect().contains(spot)
             else None
         )
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if self.readout:
-            self._place_message()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = self._place_of(event) if event.button() == Qt.MouseButton.LeftButton else None
@@ -210,7 +188,7 @@ class Plot(pg.PlotWidget):
 
     def drawForeground(self, painter: QPainter, _area: QRectF) -> None:
         if self._is_ringed:
-            painter.setPen(pen(theme.colours.accent, 2))
+            painter.setPen(solid_width(pen(theme.colours.accent, 2)))
             painter.drawRect(self.sceneRect().adjusted(1, 1, -1, -1))
 
     def go_home(self) -> None:

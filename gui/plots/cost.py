@@ -1,16 +1,18 @@
 """The cost, iteration by iteration."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from engine.fit import Fit
 from engine.history import PASSES, SECONDS
 from engine.language import _
+from engine.views.plane import Bounds
 from engine.views.scene import Scene
-from engine.views.surface import NO_LINES, Lines
+from engine.views.surface import Lines
 from engine.views.trace import (
     ITERATIONS,
     Trace,
@@ -22,15 +24,16 @@ from engine.views.trace import (
     trace_of,
 )
 from engine.wording import number
-from gui.document import Document, Order
+from gui.document import Document
 from gui.layouts import card, row
 from gui.plots.ink import DASHED, DOTTED, marker, pen
-from gui.plots.items import Curves, Marks
+from gui.plots.items import Curves, Group, Marks, Stroke
 from gui.plots.legend import Key
 from gui.plots.ruler import round_step
 from gui.plots.view import PlotView
 from gui.theme import theme
-from gui.widgets import Choice, Line, heading, toggle
+from gui.view import Order
+from gui.widgets import Choice, Line, heading, label, toggle
 
 
 class _Costs(NamedTuple):
@@ -65,6 +68,9 @@ class CostView(PlotView):
             _("Log"), _("Show the distance from the minimum on a log scale."), self.refresh
         )
         self.lines, self.marks = Curves(self.plot), Marks(self.plot, 5)
+        remark = _("This model is solved in closed form, so there is no descent to watch.")
+        self.closed_form = label(remark, "muted", wrap=True)
+        self.closed_form.hide()
         header = row(
             heading(self.title, self.help),
             self.log,
@@ -72,7 +78,7 @@ class CostView(PlotView):
             (self.name, 3),
             (self.value, 2),
         )
-        self.setLayout(row(card(header, self.legend, (self.plot, 1))))
+        self.setLayout(row(card(header, self.legend, self.closed_form, (self.plot, 1))))
         self.measure.chosen.connect(self.refresh)
 
     @property
@@ -87,99 +93,66 @@ class CostView(PlotView):
         return round(10**x if self.log.isChecked() else x)
 
     def order(self) -> Order:
-        chosen, is_log = self.measure.value, self.log.isChecked()
-
-        def costs(scene: Scene) -> _Costs:
-            fit, measure = scene.fit, chosen if scene.pinned else ITERATIONS
-            assert fit
-            is_race = is_log and bool(scene.pinned)
-            pinned = [
-                trace_of(each, measure, is_log, is_race)
-                if each and each.run.learner.optimizer
-                else None
-                for each in scene.pinned
-            ]
-            test = None if is_log or measure != ITERATIONS else test_trace(fit)
-            best = fit.goal.state.cost if fit.goal and not is_log else None
-            return _Costs(
-                trace_of(fit, measure, is_log, is_race),
-                pinned,
-                test,
-                best,
-                measure,
-                is_log,
-                is_race,
-            )
-
-        return costs
+        return partial(_costs, chosen=self.measure.value, is_log=self.log.isChecked())
 
     def present(self, scene: Scene, costs: _Costs) -> None:
-        fit, colours, own = scene.fit, theme.colours, costs.own
+        fit = scene.fit
         assert fit
         steps = fit.run.learner.optimizer is not None
-        name = _("0-1 loss") if counts_errors(fit) else _("cost J")
-        self.value.say(
-            f"{name if counts_errors(fit) else 'J'} = {number(cost_now(fit), 5, padded=True)}"
-        )
+        symbol = _("0-1 loss") if counts_errors(fit) else "J"
+        self.value.say(f"{symbol} = {number(cost_now(fit), 5, padded=True)}")
         self.measure.setVisible(bool(scene.pinned))
         self.log.setVisible(steps)
-        self.plot.say(
-            ""
-            if steps
-            else _("This model is solved in closed form, so there is no descent to watch.")
-        )
+        self.closed_form.setVisible(not steps)
+        self._set_axes(fit, costs)
+        self._draw(fit, scene.pinned, costs)
+
+    def _set_axes(self, fit: Fit, costs: _Costs) -> None:
+        name = _("0-1 loss") if counts_errors(fit) else _("cost J")
         self.plot.name_axes(
             self.measures[costs.measure], _("J − minimum") if costs.is_log else name
         )
-        self.plot.rulers[0].count_in_powers(costs.is_race)
-        self.plot.rulers[0].finest = costs.is_race or costs.measure != SECONDS
-        self.plot.rulers[1].count_in_powers(costs.is_log)
-        left, right, bottom, top = self._bounds(fit, costs)
-        self.plot.frame((left, right, bottom, top))
+        across, up = self.plot.rulers
+        across.count_in_powers(costs.is_race)
+        across.finest = costs.is_race or costs.measure != SECONDS
+        up.count_in_powers(costs.is_log)
+        self.plot.frame(self._bounds(fit, costs))
 
-        lines = (
-            [(np.array([[left, right], [costs.best] * 2]), pen(colours.text, 1.3, DOTTED, 0.55))]
-            if costs.best is not None
-            else []
-        )
-        changes = [
-            since
-            for since, _rate in fit.run.recipe.rate_changes
-            if costs.measure == ITERATIONS and not costs.is_race
-        ]
-        lines += [
-            (np.array([[since, since], [bottom, top]]), pen(colours.faint, 1, DASHED))
-            for since in changes
-        ]
-        marks, keys = [], []
-        runs = [
-            (colours.of_run(place), *each)
-            for place, each in enumerate(zip(scene.pinned, costs.pinned, strict=True))
-        ]
-        for colour, shown, trace in [*runs, (colours.accent, fit, own)]:
-            if shown and trace:
-                lines += [
-                    (trace.future, pen(colour, _width(trace.future), opacity=0.3)),
-                    (trace.past, pen(colour, _width(trace.past))),
-                ]
-                marks.append(
-                    ([trace.now[0]], [trace.now[1]], marker(colour, size=10 if shown is fit else 7))
-                )
-                keys.append(Key(run_name(shown.run, None if shown is fit else fit.run), colour))
-        lines.append(
-            (NO_LINES if costs.test is None else costs.test, pen(colours.warning, 1.5, DASHED))
-        )
-        keys = [keys[-1], *keys[:-1]] + [
-            Key(_("test rows"), colours.warning, style=Qt.PenStyle.DashLine)
-        ] * (costs.test is not None)
+    def _draw(self, fit: Fit, pinned: Sequence[Fit | None], costs: _Costs) -> None:
+        colours = theme.colours
+        lines, marks = self._guides(fit, costs), []
+        keys = [Key(run_name(fit.run), colours.accent)]
+        for place, (rival, trace) in enumerate(zip(pinned, costs.pinned, strict=True)):
+            if rival and trace:
+                lines += _strokes(trace, colours.of_run(place))
+                marks.append(_dot(trace, colours.of_run(place), 7))
+                keys.append(Key(run_name(rival.run, fit.run), colours.of_run(place)))
+        lines += _strokes(costs.own, colours.accent)
+        marks.append(_dot(costs.own, colours.accent, 10))
+        if costs.test is not None:
+            lines.append((costs.test, pen(colours.warning, 1.5, DASHED)))
+            keys.append(Key(_("test rows"), colours.warning, style=DASHED))
         self.lines.draw(lines)
         self.marks.draw(marks)
         self.legend.show_keys(keys)
         self.legend.setVisible(len(keys) > 1)
         self.name.say(keys[0].name if len(keys) == 1 else "")
 
+    def _guides(self, fit: Fit, costs: _Costs) -> list[Stroke]:
+        """The minimum, and each iteration at which the rate was changed."""
+        (left, right, bottom, top), colours = self.plot.bounds, theme.colours
+        lines = []
+        if costs.best is not None:
+            level = np.array([[left, right], [costs.best] * 2])
+            lines.append((level, pen(colours.text, 1.3, DOTTED, 0.55)))
+        if costs.measure == ITERATIONS and not costs.is_race:
+            for since, _rate in fit.run.recipe.rate_changes:
+                upright = np.array([[since, since], [bottom, top]])
+                lines.append((upright, pen(colours.faint, 1, DASHED)))
+        return lines
+
     @staticmethod
-    def _bounds(fit: Fit, costs: _Costs) -> tuple[float, float, float, float]:
+    def _bounds(fit: Fit, costs: _Costs) -> Bounds:
         traces = [costs.own, *filter(None, costs.pinned)]
         x, y = np.hstack(
             [line for trace in traces for line in (trace.past, trace.future)]
@@ -206,6 +179,37 @@ class CostView(PlotView):
                 high + step / 2,
             )
         return -0.02 * right, 1.02 * right, low - step / 2, high + step / 2
+
+
+def _costs(scene: Scene, chosen: int, is_log: bool) -> _Costs:
+    fit, measure = scene.fit, chosen if scene.pinned else ITERATIONS
+    assert fit
+    is_race = is_log and bool(scene.pinned)
+    return _Costs(
+        own=trace_of(fit, measure, is_log, is_race),
+        pinned=[
+            trace_of(each, measure, is_log, is_race)
+            if each and each.run.learner.optimizer
+            else None
+            for each in scene.pinned
+        ],
+        test=None if is_log or measure != ITERATIONS else test_trace(fit),
+        best=fit.goal.state.cost if fit.goal and not is_log else None,
+        measure=measure,
+        is_log=is_log,
+        is_race=is_race,
+    )
+
+
+def _strokes(trace: Trace, colour: str) -> list[Stroke]:
+    return [
+        (trace.future, pen(colour, _width(trace.future), opacity=0.3)),
+        (trace.past, pen(colour, _width(trace.past))),
+    ]
+
+
+def _dot(trace: Trace, colour: str, size: float) -> Group:
+    return [trace.now[0]], [trace.now[1]], marker(colour, size=size)
 
 
 def _width(line: Lines) -> float:

@@ -1,56 +1,69 @@
 """ROC, precision against recall, and calibration, for training and test rows."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.fit import Scored
 from engine.language import _
 from engine.metrics import Curves as Judged
 from engine.metrics import curves
 from engine.views.scene import Scene
-from gui.document import Document, Order, View
+from gui.document import Document
 from gui.layouts import STRETCH, column, row
 from gui.plots.ink import DASHED, DOTTED, marker, pen
-from gui.plots.items import Curves, Marks
 from gui.plots.legend import Key
-from gui.plots.view import PlotView
+from gui.plots.view import Chart
 from gui.theme import theme
+from gui.view import Order, View
 from gui.widgets import Choice, heading
 
-Result = list[tuple[Judged, tuple[float, float, float]] | None]
-"""For the training rows and any test rows: the curves, and the model's own false alarm rate,
-recall and precision."""
+
+class _Verdict(NamedTuple):
+    """On one set of rows: the curves, and where the model as it stands lies on them."""
+
+    curves: Judged
+    false_alarms: float
+    recall: float
+    precision: float
 
 
-class _Curve(PlotView):
-    """It is fed by its parent, which works out all three at once."""
+_Verdicts = list[_Verdict | None]
+"""For the training rows and any test rows."""
 
+
+def _verdict(scored: Scored, found: Judged | None, place: int) -> _Verdict | None:
+    if not found:
+        return None
+    hits = scored.confusion[place, place]
+    called, actual = scored.confusion[:, place].sum(), scored.confusion[place].sum()
+    false_alarms = (called - hits) / (len(scored.rows) - actual)
+    return _Verdict(found, false_alarms, hits / actual, hits / called if called else 1.0)
+
+
+class _Curve(Chart):
     def __init__(
         self, document: Document, title: str, help: str, axes: tuple[str, str], diagonal: bool
     ) -> None:
         super().__init__(document, title, help)
-        self.lines, self.marks, self._diagonal = Curves(self.plot), Marks(self.plot, 5), diagonal
+        self._diagonal = diagonal
         self.plot.name_axes(*axes)
         self.plot.frame((-0.03, 1.03, -0.04, 1.04))
         self.setLayout(column(heading(title, help), (self.plot, 1), spacing=0))
 
-    def present(self, scene: Scene, result: None) -> None:
-        pass
-
-    def draw(
-        self, found: Result, pick: Callable[[Judged, tuple[float, float, float]], tuple[Any, Any]]
-    ) -> None:
+    def draw(self, verdicts: _Verdicts, pick: Callable[[_Verdict], tuple[Any, Any]]) -> None:
+        """`pick` gives the curve and its dots, each as its x and its y."""
         colours = theme.colours
         lines = [(np.array([[0.0, 1], [0, 1]]), pen(colours.faint, 1, DOTTED))] * self._diagonal
         marks = []
-        for each, line_pen in zip(
-            found, (pen(colours.accent, 1.6), pen(colours.warning, 1.6, DASHED)), strict=False
-        ):
-            curve, dots = pick(*each) if each else (None, ())
-            if curve:
+        pens = (pen(colours.accent, 1.6), pen(colours.warning, 1.6, DASHED))
+        for verdict, line_pen in zip(verdicts, pens, strict=False):
+            curve, dots = pick(verdict) if verdict else (None, None)
+            if curve and dots:
                 lines.append((np.array(curve), line_pen))
-                marks.append((*dots, marker(line_pen.color().name(), size=7)))
+                marks.append((dots[0], dots[1], marker(line_pen.color().name(), size=7)))
         self.lines.draw(lines)
         self.marks.draw(marks)
 
@@ -66,21 +79,21 @@ class CurvesView(View):
                 "stands."
             ),
             (_("false alarm rate"), _("recall")),
-            True,
+            diagonal=True,
         )
         self.precision = _Curve(
             document,
             _("Precision and recall"),
             _("Finding more of a class costs precision. The dot is the model as it stands."),
             (_("recall"), _("precision")),
-            False,
+            diagonal=False,
         )
         self.calibration = _Curve(
             document,
             _("Calibration"),
             _("Honest probabilities lie on the diagonal."),
             (_("probability"), _("observed")),
-            True,
+            diagonal=True,
         )
         self.label = Choice(_("Class"), _("The class to judge against all the others."), shortest=8)
         self.label.chosen.connect(self.refresh)
@@ -97,66 +110,36 @@ class CurvesView(View):
         theme.changed.connect(self.refresh)
 
     def order(self) -> Order:
-        chosen = self.label.value
+        return partial(self._judge, chosen=self.label.value)
 
-        def judged(scene: Scene) -> tuple[str, Result] | None:
-            fit = scene.fit
-            assert fit
-            classes = fit.model.classes
-            place = (
-                classes.index(chosen)
-                if chosen in classes and len(classes) > 2
-                else len(classes) - 1
-            )
-            # A new threshold moves only the dots.
-            key = (
-                fit.run.history,
-                fit.state.iteration,
-                place,
-            )
-            if self._found[0] != key:
-                if scene.moving and fit.run.table.row_count > 100_000:
-                    return None
-                self._found = key, [curves(scored, place) for scored in fit.both()]
-            result: Result = []
-            for scored, found in zip(fit.both(), self._found[1], strict=True):
-                hits = scored.confusion[place, place]
-                called = scored.confusion[:, place].sum()
-                actual = scored.confusion[place].sum()
-                result.append(
-                    found
-                    and (
-                        found,
-                        (
-                            (called - hits) / (len(scored.rows) - actual),
-                            hits / actual,
-                            hits / called,
-                        ),
-                    )
-                )
-            return classes[place], result
+    def _judge(self, scene: Scene, chosen: str | None) -> tuple[str, _Verdicts] | None:
+        fit = scene.fit
+        assert fit
+        classes = fit.model.classes
+        place = (
+            classes.index(chosen) if chosen in classes and len(classes) > 2 else len(classes) - 1
+        )
+        key = (fit.run.history, fit.state.iteration, place)  # A new threshold moves only the dots.
+        if self._found[0] != key:
+            if scene.moving and fit.run.table.row_count > 100_000:
+                return None
+            self._found = key, [curves(scored, place) for scored in fit.both()]
+        sets = zip(fit.both(), self._found[1], strict=True)
+        return classes[place], [_verdict(scored, found, place) for scored, found in sets]
 
-        return judged
-
-    def present(self, scene: Scene, judged: tuple[str, Result] | None) -> None:
+    def present(self, scene: Scene, judged: tuple[str, _Verdicts] | None) -> None:
         if not judged or not scene.fit:
             return
-        (name, found), classes, colours = judged, scene.fit.model.classes, theme.colours
-        self.label.offer({each: each for each in (classes if len(classes) > 2 else [name])})
+        (name, verdicts), classes, colours = judged, scene.fit.model.classes, theme.colours
+        self.label.offer_names(classes if len(classes) > 2 else [name])
         self.label.select(name)
         self.label.setVisible(len(classes) > 2)
-        keys = [Key(_("training"), colours.accent), Key(_("test"), colours.warning, style=DASHED)][
-            : len(found)
-        ]
+        keys = [Key(_("training"), colours.accent), Key(_("test"), colours.warning, style=DASHED)]
         for each in (self.roc, self.precision, self.calibration):
-            each.legend.show_keys(keys)
-        self.roc.draw(found, lambda judged, own: (judged.roc, ([own[0]], [own[1]])))
+            each.legend.show_keys(keys[: len(verdicts)])
+        self.roc.draw(verdicts, lambda its: (its.curves.roc, ([its.false_alarms], [its.recall])))
         self.precision.draw(
-            found,
-            lambda judged, own: (
-                judged.precision_recall,
-                ([own[1]], [np.nan_to_num(own[2], nan=1)]),
-            ),
+            verdicts, lambda its: (its.curves.precision_recall, ([its.recall], [its.precision]))
         )
         self.calibration.setVisible(scene.fit.model.scorer.probabilistic)
-        self.calibration.draw(found, lambda judged, _own: (judged.calibration, judged.calibration))
+        self.calibration.draw(verdicts, lambda its: (its.curves.calibration,) * 2)

@@ -10,12 +10,13 @@ from engine.views.estimates import level_chances
 from engine.views.plane import Axis, feature_line
 from engine.views.scene import Scene
 from engine.views.surface import Lines, joined
-from gui.document import Document, Order
+from gui.document import Document
 from gui.layouts import column
 from gui.plots.ink import class_marker, pen
 from gui.plots.items import Curves, Marks
 from gui.plots.view import PlotView
 from gui.theme import theme
+from gui.view import Order
 from gui.widgets import Choice
 
 _MOST_CLASSES = 24

@@ -7,23 +7,25 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.edits import with_cells
 from engine.fit import Fit
-from engine.language import _
+from engine.language import N_
 from engine.learners.gaussian import GaussianScorer
 from engine.views.surface import ellipse
 from engine.workspace import Workspace
 from gui.document import Document
-from gui.plots.base import Place, Plot
+from gui.plots.base import REACH, Place, Plot
 from gui.plots.drawing import Drawing
 
-_REACH = 9
+
+def _shows_every_term(drawing: Drawing, fit: Fit) -> bool:
+    return fit.model.encoder.names[1:] == list(drawing.plane.columns)
 
 
 class _Drag:
     at_optimum = False
 
-    def __init__(self, document: Document, text: str) -> None:
+    def __init__(self, document: Document, name: str) -> None:
         assert document.workspace
-        self.document, self.origin, self._text = document, document.workspace, text
+        self.document, self.origin, self._name = document, document.workspace, name
         self._latest: Workspace | None = None
 
     def moved_to(self, place: Place) -> Workspace:
@@ -35,7 +37,7 @@ class _Drag:
 
     def finish(self) -> None:
         if self._latest:
-            self.document.apply(self._latest, self._text)
+            self.document.apply(self._latest, self._name)
 
 
 class PointDrag(_Drag):
@@ -44,7 +46,7 @@ class PointDrag(_Drag):
     def __init__(
         self, document: Document, row: int, cells_at: Callable[[Place], Mapping[str, float]]
     ) -> None:
-        super().__init__(document, _("Move a point"))
+        super().__init__(document, N_("Move a point"))
         self._row, self._cells_at = row, cells_at
 
     def moved_to(self, place: Place) -> Workspace:
@@ -57,7 +59,7 @@ class BoundaryDrag(_Drag):
     def __init__(
         self, document: Document, fit: Fit, plot: Plot, line: Floats, place: Place
     ) -> None:
-        super().__init__(document, _("Move the boundary"))
+        super().__init__(document, N_("Move the boundary"))
         parameters = fit.model.theta()
         assert parameters
         left, right, bottom, top = plot.bounds
@@ -71,20 +73,15 @@ class BoundaryDrag(_Drag):
         )
 
     @staticmethod
-    def at(
-        document: Document, fit: Fit, plot: Plot, drawing: Drawing, place: Place
-    ) -> "BoundaryDrag | None":
-        model, surface = fit.model, drawing.surface
-        is_line = (
-            fit.run.kind.loss
-            and len(model.classes) == 2
-            and model.encoder.names[1:] == list(drawing.plane.columns)
-        )
-        if not is_line or not surface or not surface.boundary.size:
+    def at(document: Document, plot: Plot, drawing: Drawing, place: Place) -> "BoundaryDrag | None":
+        fit, surface = document.fit, drawing.surface
+        if not (fit and fit.run.kind.loss and len(fit.model.classes) == 2):
+            return None
+        if not (_shows_every_term(drawing, fit) and surface and surface.boundary.size):
             return None
         line = surface.boundary[:, ~np.isnan(surface.boundary[0])]
         near = (
-            plot.pixels_between(place, *np.linspace(line[:, 0], line[:, -1], 300).T).min() < _REACH
+            plot.pixels_between(place, *np.linspace(line[:, 0], line[:, -1], 300).T).min() < REACH
         )
         return BoundaryDrag(document, fit, plot, line, place) if near else None
 
@@ -107,7 +104,7 @@ class GaussianDrag(_Drag):
     def __init__(
         self, document: Document, drawing: Drawing, shared: bool, which: int, grabbed: Place | None
     ) -> None:
-        super().__init__(document, _("Move a Gaussian"))
+        super().__init__(document, N_("Move a Gaussian"))
         self._means = np.array([mean for mean, _covariance in drawing.bells])
         self._covariances = np.array(
             [covariance for _mean, covariance in drawing.bells][: 1 if shared else None]
@@ -116,16 +113,16 @@ class GaussianDrag(_Drag):
 
     @staticmethod
     def at(
-        document: Document, fit: Fit, plot: Plot, drawing: Drawing, place: Place, centres: bool
+        document: Document, plot: Plot, drawing: Drawing, place: Place, centres: bool
     ) -> "GaussianDrag | None":
-        scorer = fit.model.scorer
-        if not isinstance(scorer, GaussianScorer) or fit.model.encoder.names[1:] != list(
-            drawing.plane.columns
-        ):
+        fit = document.fit
+        if not (fit and _shows_every_term(drawing, fit)):
+            return None
+        if not isinstance(scorer := fit.model.scorer, GaussianScorer):
             return None
         for which, bell in enumerate(drawing.bells):
             handles = np.hstack([ellipse(*bell, size) for size in ((0,) if centres else (1, 2))])
-            if plot.pixels_between(place, *handles).min() < _REACH:
+            if plot.pixels_between(place, *handles).min() < REACH:
                 return GaussianDrag(
                     document,
                     drawing,

@@ -18,7 +18,6 @@ from gui.plots.ink import rgb
 from gui.plots.points import Raster
 from gui.theme import Colours
 
-MOST_RINGS = 400
 _TINT, _DENSITY_TINT = 0.24, 0.55
 _NONE: Integers = np.empty(0, dtype=np.intp)
 
@@ -102,29 +101,21 @@ class Draughtsman:
         wrong = np.concatenate([scored.predicted != scored.labels for scored in fit.both()])
         if not drawing.is_blank and len(wrong) == len(plane.x):
             drawing.wrong = np.flatnonzero(wrong)
-        if (
-            (margin := getattr(model.scorer, "margin", 0))
-            and fit.train.scores.ndim == 1
-            and not drawing.is_blank
-        ):
-            drawing.supporting = np.flatnonzero(
-                fit.train.scores * (2 * fit.train.labels - 1) <= margin + 1e-4
-            )
+        if not drawing.is_blank:
+            drawing.supporting = _support_vectors(fit)
         if (row := corrected_row(fit)) is not None:
             drawing.corrected = plane.places_of(np.array([row]))
         if fit.goal and not (fit.is_final and fit.outcome == "converged"):
-            goal = Model(
-                model.target,
-                model.classes,
-                fit.goal.model.encoder,
-                fit.goal.model.scorer,
-                model.threshold,
-            )
-            if self._goal[0] != (
-                key := (fit.goal.run.history, plane, drawing.bounds, model.threshold)
-            ):
-                self._goal = key, self._outline(drawing, goal)
-            drawing.goal = self._goal[1]
+            drawing.goal = self._goal_outline(drawing, fit.goal, model)
+
+    def _goal_outline(self, drawing: Drawing, goal: Fit, model: Model) -> Lines:
+        """At the threshold of the model on show."""
+        key = (goal.run.history, drawing.plane, drawing.bounds, model.threshold)
+        if self._goal[0] != key:
+            best = goal.model
+            best = Model(model.target, model.classes, best.encoder, best.scorer, model.threshold)
+            self._goal = key, self._outline(drawing, best)
+        return self._goal[1]
 
     def _sheet(self, drawing: Drawing, model: Model) -> Sheet:
         for sheet in self._sheets:
@@ -138,6 +129,13 @@ class Draughtsman:
             if {each.column for each in model.encoder.inputs} >= set(drawing.plane.columns):
                 return self._sheet(drawing, model).outline(model)
         return NO_LINES
+
+
+def _support_vectors(fit: Fit) -> Integers:
+    loss, train = fit.run.kind.loss, fit.train
+    if not (loss and loss.margin and train.scores.ndim == 1):
+        return _NONE
+    return np.flatnonzero(train.scores * (2 * train.labels - 1) <= loss.margin + 1e-4)
 
 
 def _shading(surface: Surface, viewport: Viewport) -> Any:

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from engine.data.edits import with_cells, without_rows
-from engine.language import _
+from engine.language import N_, _
 from engine.views.scene import Scene
 from gui.document import Document
 from gui.layouts import row
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from gui.plots.boundary import BoundaryView
 
 MOVE, ADD, RELABEL, ERASE = range(4)
+_TOOL_NAMES = {MOVE: N_("Move"), ADD: N_("Add"), RELABEL: N_("Relabel"), ERASE: N_("Erase")}
 _NEW_CLASSES = "ABCDEFGH"
 
 
@@ -40,8 +41,8 @@ class Editor(QWidget):
             RELABEL: _("Click a point to give it this class."),
             ERASE: _("Click a point to erase it."),
         }
-        for tool, name in enumerate((_("Move"), _("Add"), _("Relabel"), _("Erase"))):
-            made = toggle(name, self.hints[tool])
+        for tool, name in _TOOL_NAMES.items():
+            made = toggle(_(name), self.hints[tool])
             self.tools.addButton(made, tool)
         self.tools.button(MOVE).setChecked(True)
         self.tools.idToggled.connect(self._update)
@@ -102,47 +103,34 @@ class Editor(QWidget):
         )
 
     def _grab(self, place: Place) -> Drag | None:
-        fit, drawing = self.document.fit, self.view.drawing
-        if self.tool != MOVE or not drawing or not self.document.is_current:
+        """A Gaussian's centre comes before a point, and a point before a line."""
+        document, plot, drawing = self.document, self.view.plot, self.view.drawing
+        if self.tool != MOVE or not drawing or not document.is_current:
             return None
-        if fit and (
-            drag := GaussianDrag.at(
-                self.document, fit, self.view.plot, drawing, place, centres=True
-            )
-        ):
-            return drag
+        if centre := GaussianDrag.at(document, plot, drawing, place, centres=True):
+            return centre
         if (found := self._row_at(place)) is not None:
-            return PointDrag(self.document, found, partial(self.cells_at, drawing.plane.columns))
-        if not fit:
-            return None
-        return GaussianDrag.at(
-            self.document, fit, self.view.plot, drawing, place, centres=False
-        ) or BoundaryDrag.at(self.document, fit, self.view.plot, drawing, place)
+            return PointDrag(document, found, partial(self.cells_at, drawing.plane.columns))
+        outline = GaussianDrag.at(document, plot, drawing, place, centres=False)
+        return outline or BoundaryDrag.at(document, plot, drawing, place)
 
     def click(self, place: Place) -> bool:
         """Whether the click was an edit's."""
-        workspace, scene = self.document.workspace, self.document.scene
-        if self.tool in (None, MOVE) or not (
-            workspace and scene and scene.plane and scene.survey.target
-        ):
+        workspace, scene, tool = self.document.workspace, self.document.scene, self.tool
+        if tool is None or tool == MOVE:
+            return False
+        if not (workspace and scene and scene.plane and scene.survey.target):
             return False
         table, labelled = workspace.table, {scene.survey.target: self.label.value}
-        if self.tool == ADD:
-            self.document.apply(
-                workspace.edited(
-                    with_cells(
-                        table, table.row_count, self.cells_at(scene.plane.columns, place) | labelled
-                    )
-                ),
-                _("Add a point"),
-            )
-        elif (found := self._row_at(place)) is not None:
-            table = (
-                with_cells(table, found, labelled)
-                if self.tool == RELABEL
-                else without_rows(table, np.array([found]))
-            )
-            self.document.apply(
-                workspace.edited(table), self.tools.button(self.tools.checkedId()).text()
-            )
+        if tool == ADD:
+            cells = self.cells_at(scene.plane.columns, place) | labelled
+            table = with_cells(table, table.row_count, cells)
+        elif (found := self._row_at(place)) is None:
+            return True
+        elif tool == RELABEL:
+            table = with_cells(table, found, labelled)
+        else:
+            table = without_rows(table, np.array([found]))
+        name = N_("Add a point") if tool == ADD else _TOOL_NAMES[tool]
+        self.document.apply(workspace.edited(table), name)
         return True

@@ -13,6 +13,7 @@ from gui.theme import theme
 
 _MARGIN = 12
 _SMALLEST = QSize(480, 330)
+_WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 def figure_image(view: PlotView, scale: int = 2) -> QImage:
@@ -27,37 +28,45 @@ def figure_image(view: PlotView, scale: int = 2) -> QImage:
 def figure_bytes(view: PlotView, suffix: str) -> bytes:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    if suffix == ".svg":
+    if make_device := {".svg": _svg, ".pdf": _pdf}.get(suffix):
         with _laid_out(view) as size:
-            drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-            drawing.setOutputDevice(buffer)
-            drawing.setResolution(view.logicalDpiX())
-            drawing.setSize(size)
-            drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
-            drawing.setTitle(view.title)
-            _paint(view, drawing, size)
-    elif suffix == ".pdf":
-        with _laid_out(view) as size:
-            page = QPdfWriter(buffer)
-            page.setResolution(view.logicalDpiX())
-            page.setPageSize(
-                QPageSize(
-                    QSizeF(size) * 72 / view.logicalDpiX(),
-                    QPageSize.Unit.Point,
-                    "",
-                    QPageSize.SizeMatchPolicy.ExactMatch,
-                )
-            )
-            page.setPageMargins(QMarginsF())
-            _paint(view, page, size)
+            _paint(view, make_device(view, buffer, size), size)
     else:
         figure_image(view).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def _text_lines(view: PlotView) -> tuple[int, int]:
-    """Above the plot and below it."""
-    return 1 + view.legend.line_count(view.plot.width()), len(list(filter(None, view.captions)))
+def _svg(view: PlotView, buffer: QBuffer, size: QSize) -> QPaintDevice:
+    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    drawing.setOutputDevice(buffer)
+    drawing.setResolution(view.logicalDpiX())
+    drawing.setSize(size)
+    drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
+    drawing.setTitle(view.title)
+    return drawing
+
+
+def _pdf(view: PlotView, buffer: QBuffer, size: QSize) -> QPaintDevice:
+    page, points = QPdfWriter(buffer), QSizeF(size) * 72 / view.logicalDpiX()
+    page.setResolution(view.logicalDpiX())
+    page.setPageSize(
+        QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    page.setPageMargins(QMarginsF())
+    return page
+
+
+def _heading_height(view: PlotView) -> int:
+    return (1 + view.legend.line_count(view.plot.width())) * view.fontMetrics().height()
+
+
+def _caption(view: PlotView) -> str:
+    return "\n".join(filter(None, view.captions))
+
+
+def _caption_height(view: PlotView) -> int:
+    room, text = QRect(0, 0, view.plot.width(), 0), _caption(view)
+    return view.fontMetrics().boundingRect(room, _WRAPPED, text).height() if text else 0
 
 
 @contextmanager
@@ -73,9 +82,8 @@ def _laid_out(view: PlotView) -> Iterator[QSize]:
         if hasattr(item, "setExportMode"):
             item.setExportMode(True, {"antialias": True})
     try:
-        yield plot.size() + QSize(
-            2 * _MARGIN, 2 * _MARGIN + sum(_text_lines(view)) * view.fontMetrics().height()
-        )
+        texts = _heading_height(view) + _caption_height(view)
+        yield plot.size() + QSize(2 * _MARGIN, 2 * _MARGIN + texts)
     finally:
         for item, mode in items:
             item.setCacheMode(mode)
@@ -87,7 +95,7 @@ def _laid_out(view: PlotView) -> Iterator[QSize]:
 
 def _paint(view: PlotView, device: QPaintDevice, size: QSize) -> None:
     plot, metrics = view.plot, view.fontMetrics()
-    line, width, above = metrics.height(), plot.width(), _text_lines(view)[0]
+    line, width, above = metrics.height(), plot.width(), _heading_height(view)
     with QPainter(device) as painter:
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
@@ -97,7 +105,7 @@ def _paint(view: PlotView, device: QPaintDevice, size: QSize) -> None:
         plot.scene().prepareForPaint()
         plot.scene().render(
             painter,
-            QRectF(0, above * line, width, plot.height()),
+            QRectF(0, above, width, plot.height()),
             QRectF(0, 0, width, plot.height()),
         )
         bold = QFont(view.font())
@@ -106,11 +114,7 @@ def _paint(view: PlotView, device: QPaintDevice, size: QSize) -> None:
         painter.setPen(QColor(theme.colours.text))
         painter.drawText(0, metrics.ascent(), view.title)
         painter.setFont(view.font())
-        for place, caption in enumerate(filter(None, view.captions)):
-            painter.drawText(
-                0,
-                (above + place) * line + plot.height() + metrics.ascent(),
-                metrics.elidedText(caption, Qt.TextElideMode.ElideRight, width),
-            )
+        beneath = QRect(0, above + plot.height(), width, size.height())
+        painter.drawText(beneath, _WRAPPED, _caption(view))
         painter.translate(0, line)
         view.legend.paint_onto(painter, width)

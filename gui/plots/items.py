@@ -11,7 +11,11 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from engine.views.plane import Bounds
 from engine.views.surface import Lines
 from gui.plots.base import Plot
-from gui.plots.ink import draw_marker, solid_width
+from gui.plots.ink import Style, at_scale, draw_marker, solid_width
+
+Stroke = tuple[Lines, QPen]
+Group = tuple[Any, Any, Style]
+"""Markers of one style, after their x and their y."""
 
 
 class _FillsTheView:
@@ -24,18 +28,32 @@ class _FillsTheView:
 
 
 class _Scatter(_FillsTheView, pg.ScatterPlotItem):
+    _marker: Style
+    _ratio = 1.0
+
     def mouseClickEvent(self, event: Any) -> None:
         event.ignore()  # pyqtgraph would make an object of every point to find the one clicked.
 
+    def show_markers(self, x: Any, y: Any, style: Style) -> None:
+        self._marker = style
+        self.setData(x=x, y=y, **style._replace(pen=at_scale(style.pen, self._ratio))._asdict())
+
     def paint(self, painter: QPainter, *details: Any) -> None:
-        if not self._exportOpts:
-            super().paint(painter, *details)
+        if self._exportOpts:
+            self._paint_shapes(painter)
             return
+        # pyqtgraph enlarges a marker for a dense screen, but not the width of its outline.
+        if (ratio := self.getViewWidget().devicePixelRatioF()) != self._ratio:
+            self._ratio = ratio
+            self.setPen(at_scale(self._marker.pen, ratio))
+        super().paint(painter, *details)
+
+    def _paint_shapes(self, painter: QPainter) -> None:
         to_pixels = painter.transform()
         painter.resetTransform()
         for x, y in zip(*self.getData(), strict=True):
             spot = to_pixels.map(QPointF(x, y))
-            draw_marker(painter, spot.x(), spot.y(), self.opts)
+            draw_marker(painter, spot.x(), spot.y(), self._marker)
 
 
 class _Strokes(_FillsTheView, pg.GraphicsObject):
@@ -59,9 +77,9 @@ class _Strokes(_FillsTheView, pg.GraphicsObject):
 class Curves:
     def __init__(self, plot: Plot, depth: float = 0) -> None:
         self._item = plot.add(_Strokes(), depth)
-        self.lines: list[tuple[Lines, QPen]] = []
+        self.lines: list[Stroke] = []
 
-    def draw(self, lines: Sequence[tuple[Lines, QPen]]) -> None:
+    def draw(self, lines: Sequence[Stroke]) -> None:
         self.lines = [(points, line_pen) for points, line_pen in lines if points.size]
         self._item.strokes = [
             (pg.arrayToQPath(*np.asarray(points, dtype=float), connect="finite"), line_pen)
@@ -78,17 +96,17 @@ class Marks:
         self.items: list[Any] = []
         self._drawn: dict[int, tuple[Any, ...]] = {}
 
-    def draw(self, groups: Sequence[tuple[Any, ...]]) -> None:
-        """Each group is its x, its y and its style."""
+    def draw(self, groups: Sequence[Group]) -> None:
         while len(self.items) < len(groups):
             self.items.append(self._plot.add(_Scatter(), self._depth))
-        for place, item in enumerate(self.items):
-            x, y, style = groups[place] if place < len(groups) else ((), (), {})
-            item.setVisible(len(x) > 0)
+        for item in self.items[len(groups) :]:
+            item.hide()
+        for place, (x, y, style) in enumerate(groups):
+            self.items[place].setVisible(len(x) > 0)
             drawn = (np.asarray(x).tobytes(), np.asarray(y).tobytes(), style)
             if len(x) and drawn != self._drawn.get(place):
                 self._drawn[place] = drawn
-                item.setData(x=x, y=y, **style)
+                self.items[place].show_markers(x, y, style)
 
 
 class Picture:

@@ -1,6 +1,7 @@
 """The cost over two parameters, with each run's path on it."""
 
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,16 +12,43 @@ from engine.language import _
 from engine.recipe import STEPPING
 from engine.views.landscape import MOST_MINIMISED, Landscape, has_landscape, landscapes, path_of
 from engine.views.scene import Scene
-from gui.document import Document, Order
+from gui.document import Document
 from gui.layouts import column, row
 from gui.plots.ink import marker, pen, rgb
-from gui.plots.items import Curves, Marks, Picture
+from gui.plots.items import Curves, Group, Marks, Picture, Stroke
 from gui.plots.view import PlotView
 from gui.theme import theme
+from gui.view import Order
 from gui.widgets import Choice, Line
 from gui.worker import Job
 
 _MOST_DOTS = 40
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _pairs_among(count: int) -> dict[tuple[int, int], str]:
+    """Those with the intercept come last."""
+    pairs = combinations(range(count if count <= MOST_MINIMISED else 0), 2)
+    return {
+        pair: "θ{}, θ{}".format(*pair).translate(_SUBSCRIPTS)
+        for pair in sorted(pairs, key=lambda pair: pair[0] == 0)
+    }
+
+
+def _paths_on(landscape: Landscape, paths: list[Floats | None]) -> tuple[list[Stroke], list[Group]]:
+    """The open run's path is the last."""
+    colours, lines, marks = theme.colours, [], []
+    if landscape.optimum is not None:
+        x, y = landscape.place(landscape.optimum)
+        marks.append((x, y, marker(colours.text, "+", 12)))
+    for place, path in enumerate(paths):
+        if path is not None and path.shape[1] == len(landscape.origin):
+            colour = colours.accent if place == len(paths) - 1 else colours.of_run(place)
+            x, y = points = np.clip(landscape.place(path), -1e6, 1e6)
+            lines.append((points, pen(colour, 1.5 if len(path) < 100 else 1)))
+            marks.append((x[:_MOST_DOTS], y[:_MOST_DOTS], marker(colour, size=4)))
+            marks.append((x[-1:], y[-1:], marker(colour, size=9)))
+    return lines, marks
 
 
 class LandscapeView(PlotView):
@@ -30,8 +58,7 @@ class LandscapeView(PlotView):
             _("Landscape"),
             _(
                 "The cost for every value of two parameters, more heavily shaded where it is "
-                "higher. Click to "
-                "start a run from there."
+                "higher. Click to start a run from there."
             ),
         )
         self.landscape: Landscape | None = None
@@ -69,18 +96,7 @@ class LandscapeView(PlotView):
         if not paths or not scene.fit:
             return
         run, self._paths = scene.fit.run, paths
-        size = len(scene.fit.state.weights)
-        pairs = (
-            [(a, b) for a in range(size) for b in range(a + 1, size)]
-            if size <= MOST_MINIMISED
-            else []
-        )
-        self.pair.offer(
-            {
-                pair: "θ{}, θ{}".format(*("₀₁₂₃₄₅₆₇"[place] for place in pair))
-                for pair in sorted(pairs, key=lambda pair: not pair[0])
-            }
-        )
+        self.pair.offer(_pairs_among(len(scene.fit.state.weights)))
         cost = (run.problem, run.recipe.reset(*STEPPING), self.pair.value)
         start = run.history.checkpoints[0].weights
         if not self._subject or self._subject[0] != cost or not self._still_covers(start):
@@ -125,18 +141,7 @@ class LandscapeView(PlotView):
             self.relief.clear()
 
     def _draw_paths(self) -> None:
-        landscape, colours, lines, marks = self.landscape, theme.colours, [], []
-        if landscape and landscape.optimum is not None:
-            marks.append((*landscape.place(landscape.optimum), marker(colours.text, "+", 12)))
-        for place, path in enumerate(self._paths if landscape else []):
-            if landscape and path is not None and path.shape[1] == len(landscape.origin):
-                colour = colours.accent if place == len(self._paths) - 1 else colours.of_run(place)
-                points = np.clip(landscape.place(path), -1e6, 1e6)
-                lines.append((points, pen(colour, 1.5 if len(path) < 100 else 1)))
-                marks += [
-                    (*points[:, :_MOST_DOTS], marker(colour, size=4)),
-                    (*points[:, -1:], marker(colour, size=9)),
-                ]
+        lines, marks = _paths_on(self.landscape, self._paths) if self.landscape else ([], [])
         self.lines.draw(lines)
         self.marks.draw(marks)
 

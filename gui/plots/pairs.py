@@ -4,17 +4,18 @@ import numpy as np
 
 from engine.fit import Fit
 from engine.language import _
-from engine.learners.multiclass import pairs
+from engine.learners.multiclass import LinearScorer, pairs
 from engine.views.estimates import vote_grid
 from engine.views.scene import Scene
 from engine.views.surface import Lines, Sheet, joined
-from gui.document import Document, Order
+from gui.document import Document
 from gui.layouts import column, row
 from gui.panels.grids import GridView
 from gui.plots.ink import DASHED, class_marker, marker, pen
 from gui.plots.items import Curves, Marks
 from gui.plots.view import PlotView
 from gui.theme import theme
+from gui.view import Order
 from gui.widgets import Line
 
 _MOST_POINTS, _MOST_PAIRS_AT_ONCE, _MOST_CLASSES = 400, 10, 20
@@ -50,10 +51,9 @@ class PairsView(PlotView):
 
     @staticmethod
     def suits(fit: Fit) -> bool:
-        return (
-            getattr(fit.model.scorer, "scheme", None) == "ovo"
-            and len(fit.model.classes) <= _MOST_CLASSES
-        )
+        scorer = fit.model.scorer
+        votes = isinstance(scorer, LinearScorer) and scorer.scheme == "ovo"
+        return votes and len(fit.model.classes) <= _MOST_CLASSES
 
     def order(self) -> Order:
         return self._pair_boundaries
@@ -112,9 +112,11 @@ class PairsView(PlotView):
         self.votes.setFixedWidth(min(self.votes.natural_width, self.width() * 3 // 5))
         self.verdict.say(grid.title)
         self.cursor_mark.draw([([x], [y], marker(colours.text, "+", 14))])
+        self._draw_boundaries(len(model.classes), int(model.scorer.scores(terms).argmax()))
 
-        winner = int(model.scorer.scores(terms).argmax())
-        contests = list(zip(pairs(len(model.classes)), self._boundaries, strict=False))
+    def _draw_boundaries(self, class_count: int, winner: int) -> None:
+        colours = theme.colours
+        contests = list(zip(pairs(class_count), self._boundaries, strict=False))
         lit = [
             each for each in contests if winner in each[0] or len(contests) <= _MOST_PAIRS_AT_ONCE
         ]

@@ -8,15 +8,14 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from engine.arrays import Floats, Integers
 from engine.views.plane import Bounds, Plane
-from gui.plots.base import Place, Plot
+from gui.plots.base import REACH, Place, Plot
 from gui.plots.ink import class_marker, rgb
-from gui.plots.items import Marks, Picture
+from gui.plots.items import Group, Marks, Picture
 from gui.theme import Colours, theme
 
 MOST_MARKERS = 20_000
 _MOST_PILE_LABELS = 60
 _PIXELS_A_CELL = 2
-_REACH = 9
 
 
 def marker_size(count: int) -> float:
@@ -67,6 +66,17 @@ def _rasterised(plane: Plane, bounds: Bounds, size: tuple[int, int], colours: Co
     return pixels
 
 
+def _markers(plane: Plane) -> list[Group]:
+    """Test rows are hollow, and rare classes lie on top."""
+    size, is_test = marker_size(len(plane.x)), np.arange(len(plane.x)) >= plane.training_count
+    groups = []
+    for place in np.argsort(-np.bincount(plane.labels), kind="stable").tolist():
+        for hollow in (True, False) if is_test.any() else (False,):
+            own = (plane.labels == place) & (is_test == hollow)
+            groups.append((plane.x[own], plane.y[own], class_marker(place, size - hollow, hollow)))
+    return groups
+
+
 class Points:
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
@@ -87,17 +97,7 @@ class Points:
         if plane is self.plane and theme.colours is self._colours:
             return
         self.plane, self._colours = plane, theme.colours
-        groups = []
-        if pixels is None:
-            size = marker_size(len(plane.x))
-            is_test = np.arange(len(plane.x)) >= plane.training_count
-            # Rare ones on top.
-            for place in np.argsort(-np.bincount(plane.labels), kind="stable").tolist():
-                for hollow in (True, False)[not is_test.any() :]:
-                    own = (plane.labels == place) & (is_test == hollow)
-                    groups.append(
-                        (plane.x[own], plane.y[own], class_marker(place, size - hollow, hollow))
-                    )
+        groups = _markers(plane) if pixels is None else []
         self._marks.draw(groups)
         cache = QGraphicsItem.CacheMode
         for item in self._marks.items:
@@ -126,4 +126,4 @@ class Points:
         if not self.plane or not len(self.plane.x):
             return np.empty(0, dtype=np.intp)
         distances = self.plot.pixels_between(place, self.plane.x, self.plane.y)
-        return np.flatnonzero(distances <= min(distances.min(), _REACH))
+        return np.flatnonzero(distances <= min(distances.min(), REACH))

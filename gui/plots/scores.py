@@ -1,7 +1,5 @@
 """Each row on a curve of its score: the sigmoid, or the loss against the margin."""
 
-from typing import Any
-
 import numpy as np
 
 from engine.arrays import Floats, Integers
@@ -9,14 +7,10 @@ from engine.fit import Fit
 from engine.language import _
 from engine.learners.catalog import MODELS
 from engine.learners.losses import (
-    HingeLoss,
-    LogLoss,
-    PerceptronLoss,
-    SquaredLoss,
     sigmoid,
 )
 from engine.views.scene import Scene
-from gui.document import Document, Order
+from gui.document import Document
 from gui.layouts import column, row
 from gui.plots.ink import DASHED, class_marker, marker, pen
 from gui.plots.items import Curves, Marks
@@ -24,9 +18,12 @@ from gui.plots.legend import Key
 from gui.plots.ruler import round_step
 from gui.plots.view import PlotView
 from gui.theme import theme
+from gui.view import Order
 from gui.widgets import Choice, Line
 
 _MOST_ROWS = 600
+_Rows = tuple[Floats, Integers, Integers]
+"""Their scores, their labels, and the places among them of those that the user has picked."""
 LOSSES = [kind.loss for kind in MODELS.values() if kind.loss]
 
 
@@ -40,8 +37,9 @@ class _RowsOnACurve(PlotView):
     def order(self) -> Order:
         chosen = self.document.selection.rows[:50]
 
-        def rows(scene: Scene) -> tuple[Floats, Integers, Integers]:
-            assert scene.fit
+        def rows(scene: Scene) -> _Rows | None:
+            if not (scene.fit and self.suits(scene.fit)):
+                return None
             train = scene.fit.train
             picked = np.clip(train.rows.searchsorted(chosen), 0, len(train.rows) - 1)
             picked = picked[train.rows[picked] == chosen]
@@ -53,7 +51,7 @@ class _RowsOnACurve(PlotView):
         return rows
 
     def draw_rows(self, fit: Fit, x: Floats, y: Floats, labels: Integers, picked: Integers) -> None:
-        groups: list[Any] = [
+        groups = [
             (x[labels == place], y[labels == place], class_marker(place, 7)) for place in (0, 1)
         ]
         self.marks.draw(
@@ -79,11 +77,7 @@ class SigmoidView(_RowsOnACurve):
     def suits(fit: Fit) -> bool:
         return len(fit.model.classes) == 2 and fit.model.scorer.probabilistic
 
-    def order(self) -> Order:
-        rows = super().order()
-        return lambda scene: scene.fit and self.suits(scene.fit) and rows(scene)
-
-    def present(self, scene: Scene, rows: Any) -> None:
+    def present(self, scene: Scene, rows: _Rows | None) -> None:
         if not rows or not scene.fit:
             return
         (scores, labels, picked), model, colours = rows, scene.fit.model, theme.colours
@@ -126,11 +120,7 @@ class LossView(_RowsOnACurve):
     def suits(fit: Fit) -> bool:
         return len(fit.model.classes) == 2
 
-    def order(self) -> Order:
-        rows = super().order()
-        return lambda scene: scene.fit and self.suits(scene.fit) and rows(scene)
-
-    def present(self, scene: Scene, rows: Any) -> None:
+    def present(self, scene: Scene, rows: _Rows | None) -> None:
         if not rows or not scene.fit:
             return
         (scores, labels, picked), colours = rows, theme.colours
@@ -145,16 +135,10 @@ class LossView(_RowsOnACurve):
             )
 
         margins = np.concatenate([np.linspace(-3, -1e-9, 31), np.linspace(0, 5, 51)])
-        short = {
-            LogLoss: _("log"),
-            SquaredLoss: _("squared"),
-            PerceptronLoss: _("perceptron"),
-            HingeLoss: _("hinge"),
-        }
-        names = {-1: "0-1"} | {
-            place: short.get(type(loss)) or _(loss.label)
+        names = {-1: _("0-1 loss")} | {
+            place: _(loss.label)
             for place, loss in enumerate(LOSSES)
-            if type(loss) in short or place == chosen
+            if loss.convex or place == chosen
         }
         inks = {place: colours.of_run(place) if place >= 0 else colours.text for place in names}
         self.plot.name_axes(_("margin t·z"), _("loss"))

@@ -5,20 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.comparison import Candidate, best_of, cross_validate, every_value, weight_paths
-from engine.language import _
-from engine.learners.suitability import offered
+from engine.language import N_, _
+from engine.learners.catalog import offered
 from engine.recipe import SETTINGS
 from engine.views.scene import Scene
 from engine.wording import number, percent
-from gui.document import Document, View
-from gui.layouts import column, row
+from gui.document import Document
+from gui.layouts import STRETCH, column, row
 from gui.panels.study import Study
 from gui.plots.ink import DASHED, DOTTED, marker, pen
-from gui.plots.items import Curves, Marks
 from gui.plots.legend import Key
-from gui.plots.view import PlotView
+from gui.plots.view import Chart
 from gui.theme import theme
+from gui.view import View
 from gui.widgets import Choice, Line, button
 
 _MOST_PATHS, _NAMED_PATHS = 60, 6
@@ -29,18 +30,20 @@ class _Sweep(NamedTuple):
     standings: list[Candidate]
     paths: dict[str, list[float]] | None = None
 
+    @property
+    def x(self) -> Floats:
+        """Penalties are spaced by their powers of ten."""
+        values = np.array([each.changes[self.setting] for each in self.standings], dtype=float)
+        return values if self.setting == "degree" else np.log10(values)
 
-class _Chart(PlotView):
+
+class _Chart(Chart):
     def __init__(self, document: Document, title: str, help: str) -> None:
         super().__init__(document, title, help)
-        self.lines, self.marks = Curves(self.plot), Marks(self.plot, 5)
         self.setLayout(column(self.legend, (self.plot, 1), spacing=0))
         self.hide()
 
-    def present(self, scene: Scene, result: None) -> None:
-        pass
-
-    def frame(self, setting: str, x: np.ndarray, heights: np.ndarray, name: str) -> None:
+    def frame(self, setting: str, x: Floats, heights: Floats, name: str) -> None:
         self.plot.name_axes(_(SETTINGS[setting].label), name)
         self.plot.rulers[0].count_in_powers(setting != "degree")
         self.plot.rulers[0].finest = 1
@@ -60,7 +63,7 @@ class SweepView(View):
         )
         self.study = Study(
             document,
-            _("Sweep"),
+            N_("Sweep"),
             _("Cross-validate each value on the training rows."),
             self.start,
             self._draw,
@@ -83,7 +86,7 @@ class SweepView(View):
             column(
                 row(self.study.switch, self.setting, self.apply, (self.verdict, 1)),
                 (charts, 100),
-                None,
+                STRETCH,
                 spacing=2,
             )
         )
@@ -110,7 +113,7 @@ class SweepView(View):
         self._draw(self.sweep)
 
     def _draw(self, sweep: _Sweep | None) -> None:
-        self.sweep, colours = sweep, theme.colours
+        self.sweep = sweep
         best = best_of(sweep.standings) if sweep else None
         self.errors.setVisible(bool(best))
         self.paths.setVisible(bool(best and sweep and sweep.paths))
@@ -118,70 +121,55 @@ class SweepView(View):
         self.verdict.say(
             next((each.reason for each in sweep.standings if each.reason), "") if sweep else ""
         )
-        if not sweep or not best:
-            return
-        setting, standings = sweep.setting, sweep.standings
-        values = np.array([each.changes[setting] for each in standings], dtype=float)
-        x = values if setting == "degree" else np.log10(values)
-        training = np.array(
-            [100 * (1 - np.mean(each.training)) if each.training else np.nan for each in standings]
-        )
-        validation = np.array([100 * (1 - each.accuracy) for each in standings])
-        at = standings.index(best)
-        self.errors.frame(setting, x, np.concatenate([training, validation]), _("error, %"))
-        self.errors.lines.draw(
+        if sweep and best:
+            self._describe(sweep, best)
+            self._draw_errors(sweep, sweep.standings.index(best))
+            if sweep.paths:
+                self._draw_paths(sweep, sweep.paths, sweep.standings.index(best))
+
+    def _describe(self, sweep: _Sweep, best: Candidate) -> None:
+        use = _("Use degree {value}") if sweep.setting == "degree" else _("Use λ = {value}")
+        self.apply.setText(use.format(value=number(float(best.changes[sweep.setting]))))
+        if sweep.paths is None:
+            unfinished = _("Unfinished: only {done} of the folds have been tried.")
+            self.verdict.say(unfinished.format(done=len(best.validation)))
+        else:
+            lowest = _("The lowest validation error is {error}.")
+            self.verdict.say(lowest.format(error=percent(1 - best.accuracy)))
+
+    def _draw_errors(self, sweep: _Sweep, best: int) -> None:
+        x, chart, colours = sweep.x, self.errors, theme.colours
+        training = [
+            100 * (1 - np.mean(each.training)) if each.training else np.nan
+            for each in sweep.standings
+        ]
+        validation = [100 * (1 - each.accuracy) for each in sweep.standings]
+        chart.frame(sweep.setting, x, np.array([training, validation]), _("error, %"))
+        chart.lines.draw(
             [
                 (np.array([x, training]), pen(colours.accent, 2)),
                 (np.array([x, validation]), pen(colours.warning, 2, DASHED)),
             ]
         )
-        self.errors.marks.draw([([x[at]], [validation[at]], marker(colours.warning, size=10))])
-        self.errors.legend.show_keys(
+        chart.marks.draw([([x[best]], [validation[best]], marker(colours.warning, size=10))])
+        chart.legend.show_keys(
             [
                 Key(_("training"), colours.accent),
                 Key(_("validation"), colours.warning, style=DASHED),
             ]
         )
-        self.apply.setText(
-            (_("Use degree {value}") if setting == "degree" else _("Use λ = {value}")).format(
-                value=number(values[at])
-            )
-        )
-        self.verdict.say(
-            _("The lowest validation error is {error}.").format(error=percent(1 - best.accuracy))
-        )
-        if sweep.paths is None:
-            unfinished = _("Unfinished: only {done} of the folds have been tried.")
-            self.verdict.say(unfinished.format(done=len(best.validation)))
-        if sweep.paths:
-            largest = sorted(
-                sweep.paths.items(), key=lambda path: -np.nan_to_num(abs(path[1][at]))
-            )[:_MOST_PATHS]
-            inks = [
-                colours.of_class(place) if place < _NAMED_PATHS else colours.faint
-                for place in range(len(largest))
-            ]
-            heights = np.array([path for _name, path in largest])
-            self.paths.frame(setting, x, heights, _("weight"))
-            chosen = (
-                np.array([[x[at]] * 2, self.paths.plot.bounds[2:]]),
-                pen(colours.muted, 1, DOTTED),
-            )
-            self.paths.lines.draw(
-                [
-                    chosen,
-                    *(
-                        (np.array([x, path]), pen(ink, 1.4))
-                        for path, ink in zip(heights[::-1], inks[::-1], strict=True)
-                    ),
-                ]
-            )
-            self.paths.legend.show_keys(
-                [
-                    Key(name, ink)
-                    for (name, _path), ink in zip(largest[:_NAMED_PATHS], inks, strict=False)
-                ]
-            )
+
+    def _draw_paths(self, sweep: _Sweep, paths: dict[str, list[float]], best: int) -> None:
+        """The weights that are largest at the best value are named, and lie on top."""
+        x, chart, colours = sweep.x, self.paths, theme.colours
+        names = sorted(paths, key=lambda name: -np.nan_to_num(abs(paths[name][best])))[:_MOST_PATHS]
+        inks = {name: colours.of_class(place) for place, name in enumerate(names[:_NAMED_PATHS])}
+        chart.frame(sweep.setting, x, np.array([paths[name] for name in names]), _("weight"))
+        lines = [(np.array([[x[best]] * 2, chart.plot.bounds[2:]]), pen(colours.muted, 1, DOTTED))]
+        for name in reversed(names):
+            lines.append((np.array([x, paths[name]]), pen(inks.get(name, colours.faint), 1.4)))
+        chart.lines.draw(lines)
+        chart.legend.show_keys([Key(name, ink) for name, ink in inks.items()])
 
     def present(self, scene: Scene, _result: None) -> None:
         self.study.present(scene)

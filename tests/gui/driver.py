@@ -26,12 +26,30 @@ def spin(milliseconds=1):
 
 class Driver:
     def __init__(self):
-        self.window = Window()
-        self.window.resize(1280, 720)
-        self.window.show()
-        self.controller = self.window.controller
-        self.document, self.bench = self.controller.document, self.controller.workbench
+        window = Window()
+        window.resize(1280, 720)
+        window.show()
+        self._use(window)
         self.settle()
+
+    def _use(self, window):
+        self.window, self.controller = window, window.controller
+        self.document, self.bench = self.controller.document, self.controller.workbench
+
+    def switch_language(self, code, settle=True):
+        """Goes on with the window that takes over. Any question fails the test."""
+        old, questions = self.window, []
+
+        def refuse(dialog):
+            questions.append(dialog.text())
+            return QMessageBox.StandardButton.Cancel
+
+        old.replaced.connect(self._use)
+        with self.answering(refuse, optional=True):
+            self.controller.menus.actions[code].trigger()
+        assert not questions and not old.isVisible() and self.window is not old
+        if settle:
+            self.settle()
 
     @property
     def fit(self):

@@ -45,7 +45,7 @@ class Monkey:
         often = dict.fromkeys([self.key, self.button, self.choice], 18)
         sometimes = dict.fromkeys([self.type, self.tab, self.plot, self.cell], 10)
         self.weights = {**often, **sometimes, self.drop: 4, self.menu: 5, self.slide: 6}
-        self.weights[self.relaunch] = 0.2
+        self.weights |= dict.fromkeys([self.relaunch, self.switch_language], 0.2)
 
     def act(self, count, checking=0.15):
         for _action in range(count):
@@ -209,6 +209,11 @@ class Monkey:
             view.model().setData(index, self.random.choice(TYPED))
         return view.accessibleName()
 
+    def switch_language(self):
+        """To English again, which replaces the window all the same."""
+        self.close_dialogs()
+        self.app.switch_language("en", settle=False)
+
     def relaunch(self):
         """Close, perhaps in mid-run, and start again."""
         self.close_dialogs()
@@ -246,7 +251,10 @@ def main(count, seed):
         if done % 500 == 0:
             threads = threading.active_count()
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-            print(f"{done} actions, {len(errors)} errors, {threads} threads, peak {peak} MB")
+            print(
+                f"{done} actions, {len(errors)} errors, {threads} threads, "
+                f"{len(QApplication.allWidgets())} widgets, peak {peak} MB"
+            )
     monkey.app.quit()
     return 1 if errors else 0
 

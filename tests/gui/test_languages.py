@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
-    QMessageBox,
     QTabBar,
     QWidget,
 )
@@ -19,7 +18,7 @@ from engine.language import _
 from engine.lessons.lesson import shipped
 from engine.lessons.markup import marked
 from gui.languages import speak
-from gui.widgets import Tabs
+from gui.layouts import Tabs
 from tests.gui.driver import SAMPLES
 from tests.gui.test_lessons import answer, begin, names_on_show
 
@@ -43,26 +42,6 @@ def english_afterwards(application):
 def chinese(new_app):
     speak("zh")
     return new_app()
-
-
-def switch(app, code):
-    """Goes on with the window that takes over. Any question fails the test."""
-    windows, questions = [], []
-
-    def refuse(dialog):
-        questions.append(dialog.text())
-        return QMessageBox.StandardButton.Cancel
-
-    old = app.window
-    old.replaced.connect(windows.append)
-    with app.answering(refuse, optional=True):
-        app.controller.menus.actions[code].trigger()
-    assert not questions and not old.isVisible()
-    old.deleteLater()
-    [app.window] = windows
-    app.controller = app.window.controller
-    app.document, app.bench = app.controller.document, app.controller.workbench
-    app.settle()
 
 
 def control_texts(window):
@@ -130,7 +109,7 @@ def test_the_switch_keeps_the_work_and_is_remembered(app, new_app):
     before, iteration, cost = app.document.workspace, app.iteration, app.fit.state.cost
 
     for code, pin in (("zh", "固定运行"), ("en", "Pin run"), ("zh", "固定运行")):
-        switch(app, code)
+        app.switch_language(code)
         after = app.document.workspace
         assert app.bench.transport.pin.text() == pin
         assert (after.table, after.recipe, len(after.pinned)) == (before.table, before.recipe, 1)
@@ -141,6 +120,53 @@ def test_the_switch_keeps_the_work_and_is_remembered(app, new_app):
     speak("en")
     speak()  # As at the next launch.
     assert new_app().window.menus["file"].title() == "文件(&F)"
+
+
+def test_the_switch_keeps_what_can_be_undone_and_redone(app):
+    app.drop(SAMPLES / "exams.csv")
+    app.set(l2=3)
+    app.click(app.bench.transport.pin)
+    app.set(degree=2)
+    app.press("Ctrl+Z")
+    app.switch_language("zh")
+    assert app.fit.recipe.degree == 1 and "固定运行" in app.controller.menus.actions["undo"].text()
+    app.press("Ctrl+Y")
+    assert app.fit.recipe.degree == 2
+    app.press("Ctrl+Z", times=2)
+    assert app.fit.recipe.l2 == 3 and not app.document.workspace.pinned
+    app.press("Ctrl+Z")
+    assert not app.fit.recipe.l2 and not app.controller.saving.has_unsaved_work
+
+
+def test_the_switch_keeps_a_lesson_where_it_stands(app):
+    app.sample("ring")
+    usual = app.bench.settings.width()
+    panel = begin(app, "curves")
+    answer(app, panel)
+    app.set(l2=0.5)
+    app.switch_language("zh")
+    panel = app.controller.teaching.panel
+    assert panel.title.text() == _("Curves and overfitting") != "Curves and overfitting"
+    assert app.fit.recipe.l2 == 0.5 and panel.do_it.isVisible() and not panel.next.isEnabled()
+
+    app.click(panel.do_it)
+    app.switch_language("en")
+    panel = app.controller.teaching.panel
+    assert f"{app.fit.test.accuracy:.1%}" in panel.page.then.accessibleName()
+    app.click(panel.next)
+    assert panel.count.text().startswith("2 of") and panel.back.isVisible()
+    app.click(panel.leave)
+    assert app.bench.settings.width() == usual
+
+
+def test_the_switch_keeps_a_scored_table(app):
+    app.sample("exams")
+    app.controller.menus.actions["predict"].trigger()
+    app.settle()
+    app.drop(SAMPLES / "exams.csv")
+    app.switch_language("zh")
+    page = app.controller.apply_page
+    assert page.view.isVisible() and page.view.rows.filled_rows == 120
 
 
 def test_qts_own_dialogs_follow_the_language():

@@ -84,7 +84,7 @@ def test_markup_in_names_stays_text(app, tmp_path):
     app.drop(tmp_path / "odd.csv")
     app.press("F8")
     assert app.bench.boundary.plot.rulers[0].label.toPlainText().strip() == "<b>x</b>"
-    assert "&lt;img" in app.bench.boundary.formula.toolTip()
+    assert "&lt;img" in app.bench.boundary.formula.line.toolTip()
     marked = [each for each in app.window.findChildren(QLabel) if "<" in each.text()]
     assert marked and {each.textFormat().name for each in marked} == {"PlainText"}
     page = app.export("report", tmp_path / "report.html").read_text(encoding="utf-8")
@@ -98,10 +98,10 @@ def test_a_model_scores_a_dropped_table_and_a_typed_row(app, tmp_path):
     model = app.export("model", tmp_path / "model.json")
     app.drop(model)
     page = app.controller.apply_page
-    for box, text in zip(page.boxes.values(), ("60", "70"), strict=True):
+    for box, text in zip(page.typed.boxes.values(), ("60", "70"), strict=True):
         app.type_into(box, text)
     score = np.dot(json.loads(model.read_text(encoding="utf-8"))["theta"], [1, 60, 70])
-    assert f"P(admitted) = {1 / (1 + np.exp(-score)):.3f}" in page.answer.text()
+    assert f"P(admitted) = {1 / (1 + np.exp(-score)):.3f}" in page.typed.answer.text()
 
     app.drop(EXAMS)
     assert ["accuracy", f"{accuracy:.1%}"] in page.grids.grids[0].rows

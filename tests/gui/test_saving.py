@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shlex
@@ -10,6 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine import commands
+from gui.plots.animation import Animation
 from tests.gui.driver import SAMPLES
 
 EXAMS = SAMPLES / "exams.csv"
@@ -131,3 +133,28 @@ def test_a_run_is_saved_as_an_animation(app, tmp_path):
     app.press("F8", times=4)
     app.export("animation", tmp_path / "run.gif")
     assert Image.open(tmp_path / "run.gif").n_frames == 5 and app.iteration == 4
+
+
+def test_an_abandoned_animation_lets_go_of_its_frames(app, tmp_path):
+    app.sample("exams")
+    with app.answering(tmp_path / "run.gif"):
+        app.controller.menus.actions["animation"].trigger()
+    app.wait_for(lambda: app.document.workers.writing.jobs)
+    app.document.open(app.document.workspace.at(0))
+    app.settle()
+    gc.collect()
+    assert not [each for each in gc.get_objects() if type(each) is Animation]
+    assert not (tmp_path / "run.gif").exists()
+
+
+def test_saving_generated_rows_does_not_unsave_the_table(app, tmp_path):
+    app.drop(EXAMS)
+    edit_first_cell(app, "41.5")
+    app.export("table", tmp_path / "edited.csv")
+    app.set(model="lda")
+    results = app.bench.results
+    app.show_tab((app.bench.tabs, results), (results.tabs, results.generative))
+    app.click(results.generative.draw)
+    with app.answering(tmp_path / "new.csv"):
+        app.click(results.generative.save)
+    assert not app.controller.saving.has_unsaved_work

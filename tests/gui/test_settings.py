@@ -172,3 +172,46 @@ def test_no_other_window_flashes_up_and_takes_the_keyboard_at_launch(new_app, ap
     app = new_app()
     application.removeEventFilter(watcher)
     assert shown == [app.window]
+
+
+def test_a_choice_that_is_undone_before_it_is_fitted_is_put_back(app):
+    app.sample("creatures")
+    for name, other in (("model", "svm"), ("target", "speed")):
+        box = app.field(name).box
+        before = box.value
+        box.select(other)
+        box.activated.emit(box.currentIndex())
+        app.controller.menus.actions["undo"].trigger()
+        app.settle()
+        assert box.value == before
+
+
+def test_a_refused_value_gives_way_to_the_one_in_force(app):
+    app.sample("exams")
+    app.set(l2=2)
+    app.set(l2=-1)
+    assert app.notice and app.field("l2").box.text() == "2"
+
+
+def test_the_keyboard_goes_on_moving_the_same_class(app):
+    app.sample("blobs")
+    app.set(model="least-squares", multiclass="codes")
+    order = app.bench.model_settings.class_order
+    order.setFocus()
+    order.setCurrentRow(2)
+    for _twice in range(2):
+        app.press("Return")
+    assert app.fit.recipe.class_order == ("C", "A", "B")
+
+
+def test_undo_leaves_the_hidden_table_alone_on_the_predict_page(app):
+    app.sample("exams")
+    app.set(l2=2)
+    app.controller.menus.actions["predict"].trigger()
+    app.settle()
+    app.controller.apply_page.back.setFocus()
+    app.press("Ctrl+Z")
+    app.click(app.controller.apply_page.back)
+    assert app.fit.recipe.l2 == 2
+    app.press("Ctrl+Z")
+    assert not app.fit.recipe.l2

@@ -49,7 +49,7 @@ def test_drop_step_and_export_match_steps_worked_by_hand(app, tmp_path):
 def test_the_start_has_no_boundary_and_rings_no_errors(app):
     app.drop(EXAMS)
     view = app.bench.boundary
-    assert "every probability is 0.5" in view.formula.text()
+    assert "every probability is 0.5" in view.formula.line.text()
     assert not view.drawing.surface.boundary.size and not len(view.drawing.wrong)
     app.press("F8")
     theta = app.fit.model.theta()[1][0]
