@@ -1,5 +1,6 @@
 """The manual and the About box, both read from files that ship with the application."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
@@ -47,10 +48,11 @@ class _Pages(QTextBrowser):
 
     def show_markdown(self, text: str) -> None:
         self.document().setMarkdown(text, QTextDocument.MarkdownFeature.MarkdownDialectGitHub)
-        block = self.document().begin()
-        while block.isValid():
-            self._space_out(block)
-            block = block.next()
+        for block in self._headings():
+            spaced = block.blockFormat()
+            spaced.setTopMargin(16)
+            spaced.setBottomMargin(6)
+            QTextCursor(block).setBlockFormat(spaced)
         for table in self.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 form = table.format()
@@ -60,13 +62,16 @@ class _Pages(QTextBrowser):
                 table.setFormat(form)
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
-    @staticmethod
-    def _space_out(block: QTextBlock) -> None:
-        form = block.blockFormat()
-        if form.headingLevel():
-            form.setTopMargin(16)
-            form.setBottomMargin(6)
-            QTextCursor(block).setBlockFormat(form)
+    def scroll_to_heading(self, fragment: str) -> None:
+        for block in self._headings():
+            if block.text().lower().replace(" ", "-") == fragment:
+                top = self.document().documentLayout().blockBoundingRect(block).top()
+                self.verticalScrollBar().setValue(int(top))
+                return
+
+    def _headings(self) -> Iterator[QTextBlock]:
+        blocks = map(self.document().findBlockByNumber, range(self.document().blockCount()))
+        return (block for block in blocks if block.blockFormat().headingLevel())
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         """Qt would show a screenshot at full size, or shrink it coarsely."""
@@ -114,15 +119,8 @@ class Manual(QDialog):
         names = [path.name for path in self.paths]
         if link.fileName() in names:
             self.contents.setCurrentRow(names.index(link.fileName()))
-        block = self.page.document().begin()
-        while link.hasFragment() and block.isValid():
-            if (
-                block.blockFormat().headingLevel()
-                and block.text().lower().replace(" ", "-") == link.fragment()
-            ):
-                top = self.page.document().documentLayout().blockBoundingRect(block).top()
-                self.page.verticalScrollBar().setValue(int(top))
-            block = block.next()
+        if link.hasFragment():
+            self.page.scroll_to_heading(link.fragment())
 
 
 class About(QDialog):

@@ -103,7 +103,7 @@ class Opening(Part):
         )
 
     def new_table(self) -> None:
-        self.load(partial(_blank, _("New table")), self._controller.workbench.table.begin_typing)
+        self.load(partial(_blank, _("New table")), self._controller.workbench.table.view.setFocus)
 
     def load(
         self,

@@ -92,7 +92,8 @@ class Playback(QObject):
         self._owed = min(self._owed + speed * (now - self._last_tick), 1 + speed / 10)
         self._last_tick = now
         if self._owed >= 1 and not self.document.is_working:
-            (steps, self._owed), self._last_asked = divmod(self._owed, 1), now
+            steps, self._owed = divmod(self._owed, 1)
+            self._last_asked = now
             self.document.seek(position + int(steps))
 
     def _after_scene(self) -> None:

@@ -59,16 +59,8 @@ class GenerativeTools(View):
             _("Gradient descent from this w and b. It moves away, as it has another aim."),
             self._start_logistic,
         )
-        controls = row(
-            label(pgettext("how many", "Rows")),
-            self.count,
-            label(_("Seed")),
-            self.seed,
-            self.draw,
-            self.save,
-            self.clear,
-            STRETCH,
-        )
+        rows, seed = label(self.count.accessibleName()), label(self.seed.accessibleName())
+        controls = row(rows, self.count, seed, self.seed, self.draw, self.save, self.clear, STRETCH)
         self.setLayout(column(controls, (self.view, 1), STRETCH))
         self._show(None)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QLabel, QWidget
 from engine.exports.tables import as_text
 from engine.language import _
 from engine.wording import Grid
-from gui.layouts import column, row, scrolling
+from gui.layouts import STRETCH, column, row, scrolling
 from gui.panels.plain_table import (
     ALIGNMENT,
     DISPLAY,
@@ -110,15 +110,16 @@ class GridRow(QWidget):
         self.grids: list[Grid] = []
         self.views: list[GridView] = []
         self._titles: list[QLabel] = []
+        self._frames: list[QWidget] = []
         self._row = row(spacing=18)
-        self.setLayout(row(scrolling(row((self._row, 0), None))))
+        self.setLayout(row(scrolling(row(self._row, STRETCH))))
 
     def show_grids(self, grids: list[Grid]) -> None:
         self.grids = grids
         while len(self.views) < len(grids):
             self._add_view(len(self.views))
         for place, (view, title) in enumerate(zip(self.views, self._titles, strict=True)):
-            view.parentWidget().setVisible(place < len(grids))  # type: ignore[union-attr]
+            self._frames[place].setVisible(place < len(grids))
             if place < len(grids):
                 view.show_grid(grids[place])
                 title.setText(grids[place].title)
@@ -139,3 +140,4 @@ class GridRow(QWidget):
         self._row.addWidget(frame)
         self.views.append(view)
         self._titles.append(title)
+        self._frames.append(frame)

@@ -59,17 +59,9 @@ class PlainTable(QTableView):
             (column, self.columnViewportPosition(column), self.columnWidth(column))
             for column in columns
         ]
-        picked = self.selectionModel().selection().toList()
         height = self.verticalHeader().defaultSectionSize()
         with QPainter(self.viewport()) as painter:
-            for span in picked[:200]:
-                corners = (
-                    self.visualRect(corner) for corner in (span.topLeft(), span.bottomRight())
-                )
-                painter.fillRect(QRect.united(*corners).intersected(area), QColor(colours.tint))
-            if self.hasFocus():
-                painter.setPen(QColor(colours.accent))
-                painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))
+            self._paint_selection(painter, area)
             ink = ""
             for row in rows:
                 top = self.rowViewportPosition(row)
@@ -81,6 +73,14 @@ class PlainTable(QTableView):
                         text[:300].replace("\n", " "), Qt.TextElideMode.ElideRight, width - 7
                     )
                     painter.drawText(left + 3, top, width - 7, height, side, shown)
+
+    def _paint_selection(self, painter: QPainter, area: QRect) -> None:
+        for span in self.selectionModel().selection().toList()[:200]:
+            whole = self.visualRect(span.topLeft()).united(self.visualRect(span.bottomRight()))
+            painter.fillRect(whole.intersected(area), QColor(theme.colours.tint))
+        if self.hasFocus():
+            painter.setPen(QColor(theme.colours.accent))
+            painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))
 
 
 def _between(first: int, last: int, count: int) -> range:

@@ -4,9 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from engine import wording
-from engine.comparison import DEFAULT_FOLDS, Candidate, cross_validate, every_model
 from engine.language import N_, _
-from engine.learners.catalog import MODELS
 from engine.race import race
 from engine.run import THE_END
 from engine.views.scene import Scene
@@ -15,11 +13,11 @@ from engine.wording import Grid
 from engine.workspace import KeptRun
 from gui.document import Document
 from gui.layouts import STRETCH, Tabs, column, holder, row
+from gui.panels.comparison import Comparison
 from gui.panels.grids import GridRow
-from gui.panels.study import Study
 from gui.plots.sweep import SweepView
 from gui.view import Order, View
-from gui.widgets import Counter, Line, button, label
+from gui.widgets import Line, button
 from gui.worker import Job
 
 
@@ -39,17 +37,8 @@ class PinnedRuns(View):
         self.clear = button(
             _("Unpin all"), _("Take every pinned run off the plots."), partial(self._keep, ())
         )
-        self.setLayout(
-            row(
-                holder(
-                    column(
-                        row(self.race, self.reopen, self.unpin, self.clear, (self.hint, 1)),
-                        (self.grids, 1),
-                        spacing=2,
-                    )
-                )
-            )
-        )
+        controls = row(self.race, self.reopen, self.unpin, self.clear, (self.hint, 1))
+        self.setLayout(row(holder(column(controls, (self.grids, 1), spacing=2))))
         self._chosen = -1
         self.grids.picked.connect(self._choose)
 
@@ -133,87 +122,6 @@ def _standings(scene: Scene) -> Grid:
         [_("run"), _("iteration"), _("passes"), _("ms"), _("cost"), _("accuracy"), _("outcome")],
         rows,
     )
-
-
-class Comparison(View):
-    always = True
-    needs_fit = False
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.folds = Counter(
-            _("Folds"),
-            _("The training rows are dealt into this many folds, and each is held out in turn."),
-            2,
-            10**9,
-            DEFAULT_FOLDS,
-        )
-        self.study = Study(
-            document,
-            N_("Compare models"),
-            _("Cross-validate every model on the same folds."),
-            self.start,
-            self._draw,
-        )
-        self.grids, self.hint = GridRow(titled=False), Line("muted")
-        self.standings: list[Candidate] = []
-        self.setLayout(
-            column(
-                row(self.study.switch, label(_("Folds")), self.folds, (self.hint, 1)),
-                (self.grids, 1),
-                spacing=2,
-            )
-        )
-        self.grids.picked.connect(self._open)
-
-    def start(self) -> None:
-        if fit := self.document.fit:
-            run = fit.run
-            folds = min(self.folds.value(), run.problem.design.row_count)
-            work = partial(cross_validate, run.selection, run.asked, every_model(run.asked), folds)
-            self.study.begin(work, _("Comparing…"), ("model", "multiclass"))
-
-    def _draw(self, standings: list[Candidate] | None) -> None:
-        self.standings = sorted(
-            standings or [],
-            key=lambda each: -each.accuracy if each.validation and not each.reason else 1,
-        )
-        rows = []
-        for each in self.standings:
-            figures = (
-                [wording.percent(each.accuracy), "± " + wording.percent(each.spread)]
-                if each.validation and not each.reason
-                else ["", ""]
-            )
-            rows.append(
-                [
-                    _(MODELS[each.changes["model"]].label),
-                    *figures,
-                    each.reason or str(len(each.validation)),
-                ]
-            )
-        self.grids.show_grids(
-            [
-                Grid(
-                    _("Compare models"),
-                    [_("model"), _("held-out accuracy"), _("spread"), _("folds done")],
-                    rows,
-                )
-            ]
-            if rows
-            else []
-        )
-        self.hint.say(
-            _("Click a line to open that model. Test rows and the threshold took no part.")
-            if rows
-            else ""
-        )
-
-    def _open(self, _grid: int, line: int, _column: int) -> None:
-        self.study.adopt(self.standings[line])
-
-    def present(self, scene: Scene, _result: None) -> None:
-        self.study.present(scene)
 
 
 class RunsPanel(Tabs):

@@ -10,6 +10,9 @@ from gui.panels.grids import GridRow, copy_grids
 from gui.view import Order, View
 from gui.widgets import Choice, Line, button, checkbox, label, toggle
 
+_BY_HAND = {"scale": False, "optimizer": "gd", "start": None, "poor_guess": False}
+_AS_USUAL = {"scale": True, "gradient": "mean"}
+
 
 class StepPanel(View):
     def __init__(self, document: Document) -> None:
@@ -30,55 +33,37 @@ class StepPanel(View):
             _("Show the means and deviations that standardise the features."),
             self.refresh,
         )
-        self.by_row.clicked.connect(lambda: self.scaling.setChecked(False))
-        self.scaling.clicked.connect(lambda: self.by_row.setChecked(False))
         self.grids = GridRow(titled=False)
-        copy = button(
-            _("Copy"),
-            _("Copy these numbers as a table."),
-            lambda: copy_grids(self.grids.grids),
-            "link",
-        )
         self.line = Choice(
             _("Score"), _("The model is made of several scores. Choose the one to follow.")
         )
         self.rate = field_driving(document, "rate")
         self.gradient = field_driving(document, "gradient")
         self.hand_settings = holder(row(label("α"), (self.rate, 1), (self.gradient, 1)))
-        header = row(
-            label(_("This step"), "title"),
-            (self.units, 1),
-            self.scaling,
-            self.by_row,
-            copy,
-            self.by_hand,
-            spacing=4,
-        )
-        self.setLayout(
-            row(
-                card(
-                    header,
-                    row(self.rule, (self.remark, 1)),
-                    row((self.line, 1), (self.hand_settings, 2)),
-                    (self.grids, 1),
-                )
-            )
-        )
-
         self.rule.setMinimumWidth(1)
+        self._lay_out()
+
+        self.by_row.clicked.connect(lambda: self.scaling.setChecked(False))
+        self.scaling.clicked.connect(lambda: self.by_row.setChecked(False))
         self.line.chosen.connect(self.refresh)
         self.by_hand.clicked.connect(self._switch)
 
+    def _lay_out(self) -> None:
+        copy = button(_("Copy"), _("Copy these numbers as a table."), self._copy, "link")
+        links = (self.scaling, self.by_row, copy, self.by_hand)
+        header = row(label(_("This step"), "title"), (self.units, 1), *links, spacing=4)
+        choices = row((self.line, 1), (self.hand_settings, 2))
+        self.setLayout(
+            row(card(header, row(self.rule, (self.remark, 1)), choices, (self.grids, 1)))
+        )
+
+    def _copy(self) -> None:
+        copy_grids(self.grids.grids)
+
     def _switch(self, by_hand: bool) -> None:
         if workspace := self.document.workspace:
-            hand = (
-                {"optimizer": "gd", "start": None, "poor_guess": False}
-                if by_hand
-                else {"gradient": "mean"}
-            )
-            self.document.apply(
-                workspace.changed(None, scale=not by_hand, rate=None, **hand).at(0), N_("By hand")
-            )
+            changed = workspace.changed(None, rate=None, **(_BY_HAND if by_hand else _AS_USUAL))
+            self.document.apply(changed.at(0), N_("By hand"))
 
     def order(self) -> Order:
         line, by_row = self.line.value or 0, self.by_row.isChecked()

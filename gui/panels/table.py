@@ -71,9 +71,6 @@ class TablePanel(View):
         for bar in (self.view.horizontalScrollBar(), self.view.verticalScrollBar()):
             bar.setValue(0)
 
-    def begin_typing(self) -> None:
-        self.view.setFocus()
-
     def _edit(self, row: int, name: str, text: str) -> None:
         workspace, shown = self.document.workspace, self.view.rows.table
         # Another file may have been opened, whose rows are not on screen yet.

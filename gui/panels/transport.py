@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker
 
+from engine.fit import Fit
 from engine.language import N_, _
 from engine.run import THE_END
 from engine.views.scene import Scene
@@ -52,17 +53,8 @@ class Transport(View):
                 _("Iteration {at:,} of {end:,}").format(at=10_000, end=10_000)
             )
         )
-        controls = (
-            self.reset,
-            self.back,
-            self.play,
-            self.step,
-            self.end,
-            (self.timeline, 1),
-            self.position,
-            self.speed,
-            self.pin,
-        )
+        moves = (self.reset, self.back, self.play, self.step, self.end)
+        controls = (*moves, (self.timeline, 1), self.position, self.speed, self.pin)
         self.setLayout(row(holder(row(*controls, margins=(8, 6, 8, 6)), "card")))
 
         self.timeline.valueChanged.connect(playback.go_to)
@@ -83,6 +75,18 @@ class Transport(View):
 
     def present(self, scene: Scene, _result: None) -> None:
         fit = scene.fit
+        self._enable(fit, scene.workspace.pinned)
+        self._name_play()
+        if fit and not self.timeline.isSliderDown():
+            with QSignalBlocker(self.timeline):
+                self.timeline.setMaximum(horizon(fit))
+                self.timeline.setValue(fit.state.iteration)
+        self.position.say(_position(fit) if fit else "")
+        self.position.setMinimumWidth(
+            max(self.position.natural_width, self.position.minimumWidth())
+        )
+
+    def _enable(self, fit: Fit | None, pinned: tuple[KeptRun, ...]) -> None:
         steps = fit is not None and fit.run.learner.optimizer is not None
         for control in (self.play, self.timeline, self.speed):
             control.setEnabled(steps)
@@ -91,25 +95,13 @@ class Transport(View):
         for control in (self.step, self.end):
             control.setEnabled(bool(fit and not fit.is_final))
         self.pin.setEnabled(
-            bool(
-                fit and all(each.history is not fit.run.history for each in scene.workspace.pinned)
-            )
+            bool(fit and all(each.history is not fit.run.history for each in pinned))
         )
-        self._name_play()
-        if fit and not self.timeline.isSliderDown():
-            with QSignalBlocker(self.timeline):
-                self.timeline.setMaximum(horizon(fit))
-                self.timeline.setValue(fit.state.iteration)
-        if not fit or not steps:
-            self.position.say(_("No iterations needed") if fit else "")
-        elif fit.ending:
-            self.position.say(
-                _("Iteration {at:,} of {end:,}").format(
-                    at=fit.state.iteration, end=fit.ending.iteration
-                )
-            )
-        else:
-            self.position.say(_("Iteration {at:,}").format(at=fit.state.iteration))
-        self.position.setMinimumWidth(
-            max(self.position.natural_width, self.position.minimumWidth())
-        )
+
+
+def _position(fit: Fit) -> str:
+    if fit.run.learner.optimizer is None:
+        return _("No iterations needed")
+    if not fit.ending:
+        return _("Iteration {at:,}").format(at=fit.state.iteration)
+    return _("Iteration {at:,} of {end:,}").format(at=fit.state.iteration, end=fit.ending.iteration)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from engine.language import _
 from engine.lessons.lesson import shipped, shipped_lessons
@@ -43,6 +43,22 @@ def _grid(tiles: Iterable[QPushButton], a_line: int) -> QGridLayout:
     return grid
 
 
+def _invitation() -> list[QLabel]:
+    icon = label()
+    icon.setPixmap(QIcon(str(FOLDER / "icons" / "boundarylab.png")).pixmap(56))
+    return [
+        icon,
+        label(_("Drop a table here"), "hero"),
+        label(
+            _(
+                "CSV, Excel or any text table, with a column of classes. It never leaves "
+                "this computer."
+            ),
+            "muted",
+        ),
+    ]
+
+
 class Welcome(QWidget):
     open_asked = Signal()
     canvas_asked = Signal()
@@ -51,8 +67,6 @@ class Welcome(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        icon = label()
-        icon.setPixmap(QIcon(str(FOLDER / "icons" / "boundarylab.png")).pixmap(56))
         self.open = button(
             _("Open a file…"),
             _("A CSV or other text table, a workbook, a model or a project (Ctrl+O)."),
@@ -62,18 +76,7 @@ class Welcome(QWidget):
         self.canvas = button(
             _("Draw your own points"), _("Start from a blank canvas."), self.canvas_asked.emit
         )
-        lines = [
-            icon,
-            label(_("Drop a table here"), "hero"),
-            label(
-                _(
-                    "CSV, Excel or any text table, with a column of classes. It never leaves "
-                    "this computer."
-                ),
-                "muted",
-            ),
-        ]
-        self.target = drop_target(lines, self.open, self.canvas)
+        self.target = drop_target(_invitation(), self.open, self.canvas)
 
         self.tiles = {
             sample.file: tile(
@@ -93,13 +96,7 @@ class Welcome(QWidget):
         self.tabs = Tabs(_("Samples and lessons"), pages)
         self.tabs.stack.setMinimumHeight(sample_page.sizeHint().height())
         self.tabs.bar.currentChanged.connect(self._list_lessons)
-        self.sections = column(
-            (self.target, 1),
-            self.tabs,
-            margins=(0, 14, 0, 14),
-            spacing=8,
-        )
-        page = holder(self.sections)
+        page = holder(column((self.target, 1), self.tabs, margins=(0, 14, 0, 14), spacing=8))
         page.setMaximumWidth(1120)
         self.setLayout(row(scrolling(row(STRETCH, (page, 100), STRETCH, margins=(14, 0, 14, 0)))))
 

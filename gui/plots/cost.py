@@ -103,7 +103,7 @@ class CostView(PlotView):
         self.value.say(f"{symbol} = {number(cost_now(fit), 5, padded=True)}")
         self.measure.setVisible(bool(scene.pinned))
         self.log.setVisible(steps)
-        self.closed_form.setVisible(not steps)
+        self.closed_form.setVisible(not steps and not scene.pinned)
         self._set_axes(fit, costs)
         self._draw(fit, scene.pinned, costs)
 
