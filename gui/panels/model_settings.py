@@ -13,11 +13,17 @@ from engine.views.scene import Scene
 from gui.document import Document
 from gui.forms import ChoiceField, Form
 from gui.layouts import STRETCH, column, row
-from gui.view import SettingsView
+from gui.view import Order, SettingsView
 from gui.widgets import Choice, described, label, toggle
 
 _SELDOM_NEEDED = ("l1", "balance", "firth", "gradient", "keep", "iterations", "merge_rare", "seed")
 _REMEDIED = {"l1", "balance", "firth", "merge_rare"}
+
+
+def _rate_in_force(scene: Scene) -> float | None:
+    """An automatic rate takes an eigenvalue of the terms, which is slow when they are many."""
+    fit = scene.fit
+    return fit.run.rate_at(fit.state.iteration) if fit and fit.run.takes_rate else None
 
 
 class ModelSettings(SettingsView):
@@ -98,10 +104,12 @@ class ModelSettings(SettingsView):
             start = [float(f"{value:.4g}") for value in parameters[1].ravel().tolist()]
         self.document.change(start=start, poor_guess=way == "poor")
 
-    def present(self, scene: Scene, _result: None) -> None:
+    def order(self) -> Order:
+        return _rate_in_force
+
+    def present(self, scene: Scene, rate: float | None) -> None:
         recipe, fit = scene.workspace.recipe, scene.fit
         class_count = len(fit.model.classes) if fit else len(scene.survey.chosen)
-        rate = fit.run.rate_at(fit.state.iteration) if fit and fit.run.takes_rate else None
         if self._shown != (shown := (recipe, class_count, rate, fit and fit.model.classes)):
             self._shown = shown
             self._unfold_for_changes(recipe)

@@ -1,6 +1,7 @@
 """This step: the update rule with this iteration's own numbers."""
 
 from engine.language import N_, _
+from engine.recipe import Recipe
 from engine.views.scene import Scene
 from engine.views.step import Step, explain_step
 from gui.document import Document
@@ -12,6 +13,10 @@ from gui.widgets import Choice, Line, button, checkbox, label, toggle
 
 _BY_HAND = {"scale": False, "optimizer": "gd", "start": None, "poor_guess": False}
 _AS_USUAL = {"scale": True, "gradient": "mean"}
+
+
+def _is_by_hand(recipe: Recipe) -> bool:
+    return recipe.optimizer == "gd" and not recipe.scale
 
 
 class StepPanel(View):
@@ -67,20 +72,25 @@ class StepPanel(View):
 
     def order(self) -> Order:
         line, by_row = self.line.value or 0, self.by_row.isChecked()
-        return lambda scene: scene.fit and explain_step(scene.fit, line, by_row)
 
-    def present(self, scene: Scene, step: Step) -> None:
+        def explained(scene: Scene) -> tuple[Step, float | None]:
+            assert scene.fit
+            run = scene.fit.run
+            safe_rate = run.learner.safe_rate() if _is_by_hand(run.recipe) else None
+            return explain_step(scene.fit, line, by_row), safe_rate
+
+        return explained
+
+    def present(self, scene: Scene, explained: tuple[Step, float | None]) -> None:
         assert scene.fit
-        run = scene.fit.run
-        by_hand = run.recipe.optimizer == "gd" and not run.recipe.scale
+        (step, safe_rate), run = explained, scene.fit.run
+        by_hand = _is_by_hand(run.recipe)
         self.by_hand.setVisible("gd" in run.kind.optimizers)
         self.by_hand.setChecked(by_hand)
         self.by_row.setVisible(run.kind.loss is not None)
         self.hand_settings.setVisible(by_hand)
         if by_hand:
-            self.rate.show_value(
-                run.recipe.rate_at(scene.fit.state.iteration), run.learner.safe_rate()
-            )
+            self.rate.show_value(run.recipe.rate_at(scene.fit.state.iteration), safe_rate)
             self.gradient.show_value(run.recipe.gradient)
         self.line.offer(dict(enumerate(step.lines[:500])))
         self.line.setVisible(len(step.lines) > 1)

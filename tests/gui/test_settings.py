@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject
@@ -215,3 +217,18 @@ def test_undo_leaves_the_hidden_table_alone_on_the_predict_page(app):
     assert app.fit.recipe.l2 == 2
     app.press("Ctrl+Z")
     assert not app.fit.recipe.l2
+
+
+def test_an_automatic_rate_is_worked_out_off_the_windows_thread(app, monkeypatch):
+    threads, eigenvalues = set(), np.linalg.eigvalsh
+
+    def watched(matrix):
+        threads.add(threading.current_thread())
+        return eigenvalues(matrix)
+
+    app.drop(SAMPLES / "exams.csv")
+    app.show_tab((app.bench.tabs, app.bench.findings))
+    monkeypatch.setattr(np.linalg, "eigvalsh", watched)
+    app.set(degree=2, optimizer="adam")
+    assert float(app.field("rate").box.placeholderText()) == app.fit.run.rate_at(0)
+    assert threads and threading.main_thread() not in threads
