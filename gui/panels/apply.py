@@ -175,9 +175,10 @@ def _scored(model_file: ModelFile, source: Path | Pasted, reading: Recipe) -> Sc
     remarks, grids = [each.message for each in model_file.relevant(table.findings)][:3], []
     if table.find(model.target):
         try:
-            metrics = measure(score_labelled(model, table), model_file.majority)
+            scored, left_out = score_labelled(model, table)
+            metrics = measure(scored, model_file.majority)
             grids = wording.judgement_grids({table.name: metrics}, model.classes)
-            remarks.insert(0, wording.scored_rows(metrics.rows, table.row_count))
+            remarks.insert(0, wording.scored_rows(metrics.rows, table.row_count, left_out))
         except Refusal as refusal:
             remarks.insert(0, _("No metrics: {reason}").format(reason=refusal))
     elif unscored:

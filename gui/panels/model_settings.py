@@ -6,8 +6,9 @@ from typing import Any
 from PySide6.QtWidgets import QListWidget
 
 from engine.language import _
-from engine.learners.catalog import CHOICES, MODELS, offered
+from engine.learners.catalog import CHOICES, MODELS
 from engine.learners.multiclass import LinearScorer
+from engine.learners.suitability import offered
 from engine.recipe import SETTINGS, Recipe
 from engine.views.scene import Scene
 from gui.document import Document

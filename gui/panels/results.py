@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 
 from engine.fit import Fit
 from engine.language import _
-from engine.learners.catalog import offered
+from engine.learners.suitability import offered
 from engine.views.results import Page, parameter_page, row_page, summary_page
 from engine.views.scene import Scene
 from gui.document import Document

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.comparison import Candidate, best_of, cross_validate, every_value, weight_paths
 from engine.language import N_, _
-from engine.learners.catalog import offered
+from engine.learners.suitability import offered
 from engine.recipe import SETTINGS
 from engine.views.scene import Scene
 from engine.wording import number, percent
