@@ -8,7 +8,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import reduce
-from itertools import starmap
+from itertools import accumulate, pairwise, starmap
 from operator import add
 from typing import Any, TypeVar
 
@@ -21,7 +21,7 @@ from engine.parallel import MOST_THREADS, each
 Result = TypeVar("Result")
 Sums = TypeVar("Sums", bound=tuple[Any, ...])
 
-_CELLS_IN_A_BLOCK = 400_000
+_CELLS_IN_A_BLOCK = 600_000
 _FEWEST_IN_A_BLOCK, _MOST_IN_A_BLOCK = 4096, 32_768
 _ROWS_IN_A_SLAB = 65_536
 # A sample takes a run of rows from each stride. A prime stride echoes no pattern in the file.
@@ -69,6 +69,15 @@ class Design:
     def of(matrix: Floats) -> "Design":
         width, row_count = matrix.shape
         return Design.made(width, row_count, lambda block, rows: np.copyto(block, matrix[:, rows]))
+
+    @staticmethod
+    def of_blocks(blocks: list[Floats]) -> "Design":
+        design = Design(len(blocks[0]), 0)
+        edges = [0, *accumulate(block.shape[1] for block in blocks)]
+        spans = starmap(slice, pairwise(edges))
+        design.blocks = design.slabs = list(zip(blocks, spans, strict=True))
+        design.row_count = edges[-1]
+        return design
 
     def map(self, function: Callable[[Floats, slice], Result]) -> list[Result]:
         return each(lambda pair: function(*pair), self.blocks)
@@ -172,21 +181,10 @@ class Design:
 
     def followed_by(self, other: "Design") -> "Design":
         """The rows of both, sharing their memory."""
-        both = Design(self.width, 0)
-        both.row_count = self.row_count + other.row_count
-        both.blocks = both.slabs = self.blocks + [
-            (block, slice(self.row_count + span.start, self.row_count + span.stop))
-            for block, span in other.blocks
-        ]
-        return both
+        return Design.of_blocks([block for block, _rows in self.blocks + other.blocks])
 
     def on_terms(self, terms: list[int]) -> "Design":
-        everything = np.arange(self.row_count)
-        return Design.made(
-            len(terms),
-            self.row_count,
-            lambda block, span: np.copyto(block, self.rows(everything[span])[terms]),
-        )
+        return Design.of_blocks(self.map(lambda block, _rows: block[terms]))
 
     @once
     def sample(self) -> tuple[Integers, "Design"] | None:

@@ -20,6 +20,7 @@ from engine.learners.multiclass import LinearScorer, Part, Scheme, line_count, p
 from engine.learners.narrowing import Narrowing, is_tall
 from engine.learners.objectives import LinearObjective
 from engine.learners.perceptron import Perceptron
+from engine.learners.screening import Screening, is_worth_screening
 from engine.learners.separation import Runaway, find_runaway
 from engine.learners.softmax import SoftmaxObjective
 from engine.learners.squares import SquaresObjective, normal_equations
@@ -190,6 +191,8 @@ class LinearLearner(Learner):
 
 def _suited(exact: type[Optimizer], objective: LinearObjective) -> type[Optimizer]:
     """The form of an exact solver that is quickest on a table of this shape."""
+    if is_worth_screening(objective):
+        return Screening
     if is_wide(objective):
         return WideInteriorPoint if exact is InteriorPoint else WideAuto
     return Narrowing if exact is InteriorPoint and is_tall(objective) else exact

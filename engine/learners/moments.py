@@ -17,7 +17,7 @@ def means_and_variances(problem: Problem, wanted: list[int]) -> tuple[Floats, Fl
 
     def sums(block: Floats, rows: slice) -> tuple[Floats, Floats]:
         members = _members(problem, rows)
-        return members.dot(block.T), members.dot(np.square(block).T)
+        return _class_sums(block, members), _class_sums(np.square(block), members)
 
     means, squares = np.array(problem.design.total(sums))[..., 1:] / problem.class_sizes[:, None]
     variances = (squares - means**2)[:, wanted]
@@ -34,14 +34,16 @@ def means_and_covariances(problem: Problem) -> tuple[Floats, Floats]:
 def means_and_shared_covariance(problem: Problem) -> tuple[Floats, Floats]:
     """Σ = Σₖ (Nₖ/N)·Σₖ, which is the mean of xxᵀ less that of μₖμₖᵀ."""
     design, sizes = problem.design, problem.class_sizes
-    [totals] = design.total(lambda block, rows: (_members(problem, rows).dot(block.T),))
-    means, squares = totals[:, 1:] / sizes[:, None], design.gram[1:, 1:]
+    totals, products = design.total(
+        lambda block, rows: (_class_sums(block, _members(problem, rows)), block.dot(block.T))
+    )
+    means, squares = totals[:, 1:] / sizes[:, None], products[1:, 1:] / design.row_count
     weighted = means * np.sqrt(sizes / design.row_count)[:, None]
     shared = squares - weighted.T.dot(weighted)
     if (_MOST_CANCELLED * shared.diagonal() > squares.diagonal()).all():
         return means, shared
-    means, covariances = means_and_covariances(problem)
-    return means, pooled(problem, covariances)
+    own_means, covariances = means_and_covariances(problem)
+    return own_means, pooled(problem, covariances)
 
 
 def pooled(problem: Problem, covariances: Floats) -> Floats:
@@ -52,8 +54,17 @@ def pooled(problem: Problem, covariances: Floats) -> Floats:
 
 def _members(problem: Problem, rows: slice) -> Floats:
     """A line for each class, with 1 for each of its rows."""
-    members: Floats = problem.labels[rows] == np.arange(problem.class_count)[:, None]
+    members: Floats = (
+        problem.labels[rows] == np.arange(problem.class_count, dtype=np.int32)[:, None]
+    )
     return members.astype(float)
+
+
+def _class_sums(block: Floats, members: Floats) -> Floats:
+    if len(members) == 2:  # BLAS is slow to multiply by so thin a matrix.
+        return np.array([block.dot(members[0]), block.dot(members[1])])
+    sums: Floats = members.dot(block.T)
+    return sums
 
 
 def _from_own_rows(problem: Problem, full: bool) -> tuple[Floats, Floats]:

@@ -55,7 +55,7 @@ class LinearObjective:
         if not self.may_run_away:
             return 0.0
         lightest = 1.0 if self.row_weights is None else float(self.row_weights.min())
-        return lightest * _sure_loss(self.loss) / self.row_count
+        return lightest * _at_score(self.loss, SURE_SCORE)[0] / self.row_count
 
     @property
     def hessian_price(self) -> float:
@@ -83,6 +83,8 @@ class LinearObjective:
 
     def mean_loss(self, weights: Floats, with_hessian: bool) -> Point:
         count, shares = self.row_count, self.row_weights
+        if shares is None and self.loss.probabilistic and not np.count_nonzero(weights):
+            return self._at_zeros(with_hessian)
         row_costs = self.loss.pooled if shares is None else self.loss
 
         def sums(block: Floats, rows: slice) -> tuple[Any, ...]:
@@ -99,6 +101,12 @@ class LinearObjective:
         totals = self.design.total(sums)
         hessian = totals[2] / count if with_hessian else None
         return Point(float(totals[0]) / count, totals[1] / count, hessian)
+
+    def _at_zeros(self, with_hessian: bool) -> Point:
+        """Where most runs begin, every row has the same loss and, but for its sign, slope."""
+        loss, slope, curvature = _at_score(self.loss, 0.0)
+        gradient = self.design.weighted_sum(self.targets) * (slope / self.row_count)
+        return Point(loss, gradient, curvature * self.design.gram if with_hessian else None)
 
     def first_stride(self, weights: Floats, decrement: float) -> float:
         """From zeros, Newton's step on log loss is the least-squares fit and its decrement is R².
@@ -127,16 +135,17 @@ class LinearObjective:
             return None
         return self.on_rows(rows, design)
 
+    @property
+    def mean_gram(self) -> Floats:
+        """The mean of xxᵀ, with each row at its weight."""
+        if self.row_weights is None:
+            return self.design.gram
+        return self.design.weighted_gram(self.row_weights) / self.row_count
+
     def steepest_curvature(self) -> float:
-        design = self.design
-        gram = (
-            design.gram
-            if self.row_weights is None
-            else design.weighted_gram(self.row_weights) / self.row_count
-        )
-        bound = self.row_steepness * gram
+        bound = self.row_steepness * self.mean_gram
         if self.l2 is not None:
-            diagonal_of(bound)[:] += self.l2[: design.width]
+            diagonal_of(bound)[:] += self.l2[: len(bound)]
         return float(np.linalg.eigvalsh(bound)[-1])
 
     @property
@@ -160,5 +169,6 @@ class LinearObjective:
 
 
 @cache
-def _sure_loss(loss: Loss) -> float:
-    return float(loss(np.array([SURE_SCORE]), np.ones(1)).losses[0])
+def _at_score(loss: Loss, score: float) -> tuple[float, ...]:
+    """A positive row's loss, slope and curvature."""
+    return tuple(np.ravel(loss(np.array([score]), np.ones(1), with_curvature=True)).tolist())  # type: ignore[arg-type]

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, Mask, diagonal_of
+from engine.arrays import Floats, Integers, Mask
 from engine.data.design import weighted_gram
 from engine.learners.objectives import LinearObjective
-from engine.optimize.cholesky import factorise, solve
 from engine.optimize.objective import Point
 
 _CELLS_AT_ONCE = 2_000_000
@@ -43,7 +42,6 @@ class SoftmaxObjective(LinearObjective):
 
     def mean_loss(self, weights: Floats, with_hessian: bool) -> Point:
         lines = weights.reshape(self.class_count, -1)
-        uniform = with_hessian and self.row_weights is None and not weights.any()
 
         def sums(block: Floats, rows: slice) -> tuple[Any, ...]:
             own = self.targets[rows] * block.shape[1] + np.arange(block.shape[1])
@@ -55,7 +53,7 @@ class SoftmaxObjective(LinearObjective):
             chances /= totals
             losses = np.log(totals) - own_scores
             shares = None if self.row_weights is None else self.row_weights[rows]
-            hessian = _hessian(block, chances, shares) if with_hessian and not uniform else 0
+            hessian = _hessian(block, chances, shares) if with_hessian else 0
             chances.reshape(-1)[own] -= 1  # Now the slopes, p − y.
             if shares is not None:
                 losses, chances = losses * shares, chances * shares
@@ -63,9 +61,6 @@ class SoftmaxObjective(LinearObjective):
 
         total, gradient, hessian = self.design.total(sums)
         count = self.row_count
-        if uniform:  # Every row has the same probabilities, so the Hessian is a Kronecker product.
-            spread = (np.eye(self.class_count) - 1 / self.class_count) / self.class_count
-            hessian = np.kron(spread * count, self.design.gram)
         return Point(
             float(total) / count,
             gradient.ravel() / count,
@@ -73,12 +68,13 @@ class SoftmaxObjective(LinearObjective):
         )
 
     def rough_hessian(self, weights: Floats) -> Floats | None:
-        """Each class's own block is exact. The rest follow from them, as if the classes shared
-        out each change evenly: adding the same line to all must change nothing."""
+        """Each class's own block, as if the other classes shared out each change evenly. That is
+        exact at zeros, and near enough with many classes."""
         classes, width = self.class_count, self.design.width
-        if classes < _MANY_CLASSES or self.l1 is not None:
-            return None
         lines = weights.reshape(classes, width)
+        is_centred = abs(lines.sum(axis=0)).max() <= 1e-9 * abs(lines).max()
+        if self.l1 is not None or not is_centred or (classes < _MANY_CLASSES and lines.any()):
+            return None
 
         def sums(block: Floats, rows: slice) -> tuple[Floats]:
             chances = softmax(lines.dot(block))
@@ -87,14 +83,11 @@ class SoftmaxObjective(LinearObjective):
                 variances *= self.row_weights[rows]
             return (np.array([weighted_gram(block, own) for own in variances]),)
 
-        blocks = self.design.total(sums)[0] * (classes / (classes - 1) / self.row_count)
-        stacked = blocks.reshape(self.size, width)
-        hessian: Floats = -stacked.dot(solve(factorise(blocks.sum(axis=0))[0], stacked.T))
-        each = np.arange(classes)
-        hessian.reshape(classes, width, classes, width)[each, :, each] += blocks
-        if self.l2 is not None:
-            diagonal_of(hessian)[:] += self.l2
-        return hessian
+        if lines.any():
+            blocks = self.design.total(sums)[0] * (classes / (classes - 1) / self.row_count)
+        else:
+            blocks = np.tile(self.mean_gram / classes, (classes, 1, 1))
+        return blocks if self.l2 is None else blocks + np.diag(self.l2[:width])
 
     def margins(self, weights: Floats) -> Floats:
         """A row has one against each class in turn. The one against its own class is zero."""

@@ -28,9 +28,11 @@ from engine.optimize.proximal import lasso_minimum
 SLOW = 0.2
 """Progress is slow when a step leaves this share of the Newton decrement."""
 MEMORY = 20
-ROUGH_AGES = (2, 6, 18)
+ROUGH_AGES = (2, 6, 18, 54, 162)
 """While a true Hessian is not yet paid for, a rough one is taken at these ages."""
-OLDEST_HESSIAN = 100
+OLDEST_HESSIAN = 400
+_STEPS_TO_FINISH = 50
+"""About how many slow steps the last digits take. A Hessian that costs less is a better buy."""
 MOST_SAMPLE_STEPS = 40
 ROWS_A_WEIGHT = 150
 CURVES_UPWARD = 1e-8
@@ -103,14 +105,20 @@ class Auto(Newton):
 
     def _heading(self, state: State, previous: float) -> Heading:
         """By the Hessian in hand while it makes good progress, and else by a new one."""
-        if self.always_fresh or "curvature" not in state.notes:
+        if self.always_fresh:
             return self._fresh_direction(state)
+        if "curvature" not in state.notes:
+            rough = None if state.weights.any() else self.objective.rough_hessian(state.weights)
+            return self._direction(
+                state, self._prepared(self.hessian_at(state) if rough is None else rough)
+            )
         stale = self._stale_direction(state)
         if 0 <= stale.decrement <= SLOW * previous and state.notes.get("length", 1) >= 1:
             return stale
-        age = stale.notes["age"]
-        paid_for = stale.notes["spent"] >= min(self.objective.hessian_price, OLDEST_HESSIAN)
-        if paid_for or stale.decrement < 1e-13 * state.cost:
+        age, price = stale.notes["age"], self.objective.hessian_price
+        paid_for = stale.notes["spent"] >= min(price, OLDEST_HESSIAN)
+        nearly_there = stale.decrement < 1e-13 * state.cost and price < _STEPS_TO_FINISH
+        if paid_for or nearly_there or stale.decrement < 0:
             return self._fresh_direction(state)
         if age in ROUGH_AGES and (rough := self.objective.rough_hessian(state.weights)) is not None:
             return self._direction(
@@ -132,7 +140,7 @@ class Auto(Newton):
         return further if gain > 1e-14 * state.cost else None
 
     def _is_last_step(self, cost: float, decrement: float, previous: float, fresh: bool) -> bool:
-        if decrement <= self.good_enough or decrement <= 1e-25:
+        if decrement <= max(self.good_enough, 1e-19 * cost, 1e-25):
             return True
         if decrement > 1e-9 * cost or not (fresh or previous < math.inf):
             return False

@@ -11,6 +11,9 @@ LEAST_DAMPING = 1e-13
 
 def factorise(hessian: Floats) -> tuple[Floats, float]:
     """The upper root R with RᵀR = H + damping·diag(H), and the least damping that allows one."""
+    if hessian.ndim == 3:
+        roots, dampings = zip(*map(factorise, hessian), strict=True)
+        return np.array(roots), max(dampings)
     magnitude = abs(hessian.diagonal()) + 1e-250
     damping = LEAST_DAMPING
     while damping < 1e30:
@@ -23,5 +26,8 @@ def factorise(hessian: Floats) -> tuple[Floats, float]:
 
 
 def solve(root: Floats, right: Floats) -> Floats:
+    if root.ndim == 3:  # A rough Hessian's blocks, each for one line of weights.
+        lines = np.array(list(map(solve, root, right.reshape(len(root), -1))))
+        return np.ravel(lines - lines.mean(axis=0))
     solution: Floats = scipy.linalg.lapack.dpotrs(root, right)[0]
     return solution

@@ -42,7 +42,10 @@ class Objective(Protocol):
     def evaluate(self, weights: Floats, with_hessian: bool = False) -> Point: ...
 
     def rough_hessian(self, weights: Floats) -> Floats | None:
-        """A likeness of the Hessian for the price of a few steps, if it has one."""
+        """A likeness of the Hessian for the price of a few steps, if it has one.
+
+        It is a stack of blocks, one for each line of weights. The lines must sum to zero.
+        """
 
     def first_stride(self, weights: Floats, decrement: float) -> float:
         """How many times its length the first Newton step should try to go."""

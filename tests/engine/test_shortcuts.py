@@ -13,7 +13,9 @@ from engine.learners import linear
 from engine.learners.losses import LogLoss
 from engine.learners.multiclass import chances
 from engine.learners.narrowing import Narrowing
+from engine.learners.screening import Screening
 from engine.learners.wide import WideAuto
+from engine.optimize.cholesky import factorise, solve
 from engine.recipe import DEFAULTS
 from engine.run import THE_END, Run
 from tests.engine.support import (
@@ -140,7 +142,9 @@ def test_the_rough_hessian_is_exact_at_zero_and_leads_to_the_minimum(settings):
     [objective] = result.run.learner.objectives
     zeros = np.zeros(objective.size)
     exact = objective.evaluate(zeros, with_hessian=True).hessian
-    assert objective.rough_hessian(zeros) == pytest.approx(exact, abs=1e-12)
+    gradient = objective.evaluate(zeros).gradient
+    step = solve(factorise(objective.rough_hessian(zeros))[0], gradient)
+    assert exact @ step == pytest.approx(gradient, abs=1e-10)
     assert result.outcome == "converged"
     assert result.state.cost == pytest.approx(lowest_cost(standardised(x), y, **settings), rel=1e-8)
 
@@ -241,3 +245,31 @@ def test_an_empty_cell_is_not_scored_even_where_its_column_has_no_weight(model):
     x[np.arange(4), np.arange(4)] = np.nan
     prediction = fitted.predict(table_of(x, y))
     assert np.flatnonzero(prediction.classes < 0).tolist() == list(prediction.notes) == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("classes", "settings"),
+    [
+        (2, {"l1": 2.0}),
+        (2, {"l1": 1e6}),
+        (2, {"l1": 0.5, "l2": 3.0, "balance": True}),
+        (2, {"l1": 3.0, "model": "least-squares"}),
+        (2, {"l1": 2.0, "poor_guess": True}),
+        (3, {"l1": 2.0}),
+    ],
+    ids=named,
+)
+def test_a_lasso_on_a_few_terms_at_a_time_reaches_the_minimum_of_all(classes, settings):
+    x, y = overlapping(90, 420, classes)
+    result = fit(table_of(x, y), **settings)
+    assert isinstance(result.run.learner.optimizer, Screening)
+    assert result.outcome == "converged"
+    cost = {name: value for name, value in settings.items() if name != "poor_guess"}
+    assert result.state.cost == pytest.approx(lowest_cost(standardised(x), y, **cost), 1e-8)
+
+
+@pytest.mark.parametrize("start", [{}, {"poor_guess": True}], ids=named)
+def test_many_classes_reach_the_minimum_from_any_start(start):
+    x, y = overlapping(1500, 12, classes=20)
+    result = fit(table_of(x, y), l2=0.01, **start)
+    assert result.state.cost == pytest.approx(lowest_cost(standardised(x), y, l2=0.01), rel=1e-8)
