@@ -1,6 +1,6 @@
 """Numbers and results in words, the same for the window, the commands and the report."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import UNSET
@@ -100,6 +100,11 @@ def scored_rows(scored: int, total: int, left_out: Mapping[str, int]) -> str:
     return " ".join([text, *reasons])
 
 
+def term_labels(names: Sequence[str]) -> list[str]:
+    """To show. Files always name the intercept in English."""
+    return [_("intercept"), *names[1:]]
+
+
 def linear_sum(names: list[str], theta: list[float], most_terms: int) -> str:
     text = number(theta[0])
     for name, value in zip(names[1 : most_terms + 1], theta[1:], strict=False):
@@ -140,7 +145,10 @@ def parameter_grid(fit: Fit) -> Grid | None:
             _("odds ratio"),
             _("its 95% interval"),
         ]
-        return Grid(_("Parameters"), headings, list(map(_estimate_row, inference.estimates)))
+        labels = term_labels([estimate.term for estimate in inference.estimates])
+        return Grid(
+            _("Parameters"), headings, list(map(_estimate_row, labels, inference.estimates))
+        )
     return theta_grid(fit.model)
 
 
@@ -151,19 +159,19 @@ def theta_grid(model: Model) -> Grid | None:
     headings = ["θ"] if len(model.classes) == 2 else model.line_names()
     rows = [
         [name, *(number(value, 6) for value in values)]
-        for name, values in zip(names, theta.T.tolist(), strict=True)
+        for name, values in zip(term_labels(names), theta.T.tolist(), strict=True)
     ]
     return Grid(_("Parameters"), [_("term"), *headings], rows)
 
 
-def _estimate_row(estimate: Estimate) -> list[str]:
+def _estimate_row(label: str, estimate: Estimate) -> list[str]:
     if estimate.error is None:
-        return [estimate.term, _("unbounded"), *["–"] * 5]
+        return [label, _("unbounded"), *["–"] * 5]
     z, p, odds, low, high = estimate.wald()
     digits = next((count for count in range(4, 12) if not high - low < 10 ** (2 - count) * low), 12)
     interval = _("{low} to {high}").format(low=number(low, digits), high=number(high, digits))
     return [
-        estimate.term,
+        label,
         number(estimate.value, 6),
         number(estimate.error, 5),
         number(z),

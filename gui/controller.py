@@ -1,11 +1,13 @@
 """Joins the shell to the document, the pages and the menus."""
 
 from functools import cached_property, partial
+from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
 from engine import wording
+from engine.diagnostics import worst_finding
 from engine.finding import Finding
 from engine.fit import Fit
 from engine.language import _
@@ -90,14 +92,20 @@ class Controller(QObject):
         self.playback.pause()
 
         def with_fit(fit: Fit) -> None:
-            job = Job(
-                lambda: describe(fit),
-                lambda model: self.show_model(model, fit.run.table.name),
-                _("Preparing the model…"),
-            )
+            def show(found: tuple[ModelFile, Finding | None]) -> None:
+                self.show_model(found[0], fit.run.table.name)
+                if worst := found[1]:
+                    actions = remedies(worst, self._predict_after)
+                    self.window.notice.say(worst.message, actions, serious=True)
+
+            job = Job(lambda: (describe(fit), worst_finding(fit)), show, _("Preparing the model…"))
             self.document.workers.reading.replace(job)
 
         self.document.when_shown(with_fit)
+
+    def _predict_after(self, **changes: Any) -> None:
+        self.document.remedy(**changes)
+        self.predict()
 
     def show_model(self, model: ModelFile, name: str) -> None:
         self.playback.pause()

@@ -10,7 +10,7 @@ import msgspec
 from PySide6.QtGui import QGuiApplication
 
 from engine.data.table import Table
-from engine.diagnostics import findings
+from engine.diagnostics import worst_finding
 from engine.exports.command_line import options_can_say, options_for, shell_line
 from engine.exports.python import python_scorer
 from engine.exports.report import report
@@ -74,7 +74,7 @@ class Exporting(Part):
         def write(fit: Fit) -> Finding | None:
             assert path
             work(fit, path)
-            return next((each for each in findings(fit) if each.serious), None)
+            return worst_finding(fit)
 
         if path:
             self._document.when_shown(

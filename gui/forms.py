@@ -1,10 +1,12 @@
 """Widgets generated from the settings' declarations."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
 from engine.data.labels import is_number, number_label
@@ -168,8 +170,17 @@ class NumberField(TypedField):
         self.slider.setPageStep(1 + len(self.stops) // 25)
         self.box.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0003") + 18)
         self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # The box has its arrow keys.
+        for key, by in ((Qt.Key.Key_Up, 1), (Qt.Key.Key_Down, -1)):
+            arrow = QShortcut(
+                QKeySequence(key), self.box, context=Qt.ShortcutContext.WidgetShortcut
+            )
+            arrow.activated.connect(partial(self._slide_by, by))
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderReleased.connect(self._slid)
+
+    def _slide_by(self, stops: int) -> None:
+        self.slider.setValue(self.slider.value() + stops)
 
     def _slid(self) -> None:
         value = self.stops[self.slider.value()]

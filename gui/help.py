@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QTextBlock,
     QTextCursor,
     QTextDocument,
+    QTextFrameFormat,
     QTextTable,
 )
 from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QTextBrowser, QWidget
@@ -57,6 +58,8 @@ class _Pages(QTextBrowser):
             if isinstance(table, QTextTable):
                 form = table.format()
                 form.setCellPadding(5)
+                form.setBorder(1)
+                form.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 form.setBorderCollapse(True)
                 form.setBorderBrush(QColor(theme.colours.border))
                 table.setFormat(form)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QSpinBox,
+    QStyledItemDelegate,
     QWidget,
 )
 
@@ -96,7 +97,7 @@ def button(
     text: str, help: str, action: Callable[[], object] | None = None, role: str = ""
 ) -> QPushButton:
     made = styled(described(QPushButton(literal(text)), text, help), role)
-    made.setAutoDefault(False)
+    made.setAutoDefault(role == "tile")  # Which lets Enter press it.
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if role == "link":
         made.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -138,6 +139,7 @@ class Choice(QComboBox):
         )
         self.setMinimumContentsLength(0 if choices else shortest)
         self.setMaxVisibleItems(20)
+        self.setItemDelegate(QStyledItemDelegate(self))  # Qt's own ignores the style sheet.
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.choices: dict[Any, str] = {}
         self.offer(choices or {})
@@ -186,17 +188,19 @@ class Slider(QSlider):
         event.ignore()
 
 
-def _undoes_a_change(event: QEvent, box: QLineEdit | None) -> bool:
+def _is_for_the_window(event: QEvent, box: QLineEdit | None) -> bool:
     """Once a value is entered, Ctrl+Z should take back the change and not just its text."""
     keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
     if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
         return False
+    if event.key() == Qt.Key.Key_E and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+        return True  # It exports. On Linux, a box would take it for End.
     return any(map(event.matches, keys)) and not (box and box.isModified())
 
 
 class TextBox(QLineEdit):
     def event(self, event: QEvent) -> bool:
-        return not _undoes_a_change(event, self) and super().event(event)
+        return not _is_for_the_window(event, self) and super().event(event)
 
 
 class Counter(QSpinBox):
@@ -215,7 +219,7 @@ class Counter(QSpinBox):
                 self.setValue(min(count, self.maximum()))
 
     def event(self, event: QEvent) -> bool:
-        return not _undoes_a_change(event, None) and super().event(event)
+        return not _is_for_the_window(event, None) and super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from engine.data.reading import reading_line
 from engine.finding import Finding
 from engine.fit import Fit
-from engine.language import _
+from engine.language import _, ngettext
 from engine.views.scene import Scene
 from gui.document import Document
 from gui.layouts import ACROSS, DOWN, STRETCH, Tabs, card, column, holder, row, scrolling, splitter
@@ -71,6 +71,7 @@ class Workbench(QWidget):
         self.splitters["sides"].setStretchFactor(0, 0)
         self._other_heights = _ROOMY
         self._was_roomy = False
+        self._note_widths()
 
         for plot in self.findChildren(Plot):
             playback.lend_keys_to(plot)
@@ -78,9 +79,12 @@ class Workbench(QWidget):
         self.results.rows_picked.connect(lambda: self.tabs.open(self.table))
         self.results.generative.generated.connect(self.boundary.show_generated)
         self.sample_settings.truth.toggled.connect(self._show_truth)
+        self.runs.pinned.raced.connect(self.cost.show_logs)
         self.findings.found.connect(self._count_findings)
         self.tabs.bar.currentChanged.connect(self._make_room)
         self.second.bar.tabBarClicked.connect(self._prefer)
+        self.beneath.splitterMoved.connect(self._note_widths)
+        document.opened.connect(self._restore_widths)
         document.shown.connect(self._present)
 
     def _plots(self) -> QStackedWidget:
@@ -137,8 +141,17 @@ class Workbench(QWidget):
             made.restoreState(saved)
         return made
 
+    def _note_widths(self) -> None:
+        self._chosen_widths = self.beneath.saveState()
+
+    def _restore_widths(self) -> None:
+        """Take back the room that a wide step has claimed."""
+        self.step.setMinimumWidth(0)
+        self.beneath.restoreState(self._chosen_widths)
+
     def remember_layout(self) -> None:
         self.tabs.open(self.table)
+        self._restore_widths()
         for name, each in self.splitters.items():
             if all(each.sizes()):
                 QSettings().setValue(f"layout/{name}", each.saveState())
@@ -165,11 +178,11 @@ class Workbench(QWidget):
         self.stack.setCurrentIndex(1)
 
     def _present(self, scene: Scene) -> None:
-        fit = scene.fit
+        fit, count = scene.fit, scene.workspace.table.row_count
         self.reading.say(
             reading_line(scene.workspace.table)
             if scene.workspace.source
-            else _("{count:,} rows").format(count=scene.workspace.table.row_count)
+            else ngettext("{count:,} row", "{count:,} rows", count).format(count=count)
         )
         self.change_reading.setVisible(scene.workspace.source is not None)
         for part in (self.step, self.results, self.runs.pinned):

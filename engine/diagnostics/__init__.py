@@ -23,3 +23,8 @@ def findings(fit: Fit) -> list[Finding]:
             _about_data[run.history] = [*about_terms(run), *about_columns(run), *about_rows(run)]
         found = [*about_outcome(fit), *_about_data[run.history]]
     return sorted(found, key=lambda finding: not finding.serious)
+
+
+def worst_finding(fit: Fit) -> Finding | None:
+    """The first that makes the answer untrustworthy."""
+    return next((each for each in findings(fit) if each.serious), None)

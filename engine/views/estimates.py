@@ -16,7 +16,7 @@ from engine.learners.naive_bayes import NaiveBayesScorer
 from engine.model import Model
 from engine.roots import solve_triangular
 from engine.views.plane import terms_of
-from engine.wording import Grid, number
+from engine.wording import Grid, number, term_labels
 
 MOST_TERMS_IN_A_COVARIANCE, MOST_COVARIANCES = 40, 12
 
@@ -155,7 +155,8 @@ def _contributions(model: Model, scorer: LinearScorer, terms: Floats) -> Grid:
     if len(scorer.weights) > 1 or len(names) > len(terms):
         shares = (scorer.weights * terms.T).T
         rows = [
-            [name, *_cells(share)] for name, share in zip(model.encoder.names, shares, strict=True)
+            [name, *_cells(share)]
+            for name, share in zip(term_labels(model.encoder.names), shares, strict=True)
         ]
         return Grid(
             _("Each working term's share of the score"),
@@ -168,7 +169,7 @@ def _contributions(model: Model, scorer: LinearScorer, terms: Floats) -> Grid:
     values[abs(values) < rounding_error] = 0
     rows = [
         [name, *_cells(np.array([value, weight, value * weight]))]
-        for name, value, weight in zip(names, values, theta, strict=True)
+        for name, value, weight in zip(term_labels(names), values, theta, strict=True)
     ]
     score = scorer.weights[0].dot(terms)
     rows.append([_("score z"), "", "", *_cells(score)])

@@ -16,6 +16,7 @@ from engine.run import Run
 from engine.views.plane import Bounds
 from engine.views.sampled_cost import SampledCost
 from engine.views.surface import Lines, traced
+from engine.wording import term_labels
 
 MOST_MINIMISED = 8
 """Up to this many parameters, the cost is minimised over those that are not on an axis."""
@@ -183,7 +184,7 @@ def _along_parameters(run: Run, size: int, chosen: tuple[int, int] | None) -> _C
     pair = chosen if chosen and max(chosen) < size else usual
     free = [place for place in range(size) if place not in pair]
     prime = "θ" if run.problem.scaling == "none" else "θ′"
-    across, up = (f"{prime} {run.problem.encoder.names[place]}" for place in pair)
+    across, up = (f"{prime} {term_labels(run.problem.encoder.names)[place]}" for place in pair)
     if free:
         caption = _("Minimised over the other parameters.")
     else:

@@ -17,7 +17,7 @@ Bounds = tuple[float, float, float, float]
 
 _PADDING = 0.06
 _DODGE = 0.36  # Of the gap between two levels, shared out among the classes.
-_MOST_COUNTED_ROWS = 50_000
+_MOST_COUNTED_ROWS = 20_000
 _MOST_BARE_CLASSES = 20
 
 

@@ -17,6 +17,8 @@ from engine.wording import Grid
 class Page(NamedTuple):
     grids: list[Grid]
     remark: str = ""
+    is_unfinished: bool = False
+    """Whether the exact solver's fit would have more to show."""
 
 
 def summary_page(fit: Fit, rankings: bool = True) -> Page:
@@ -40,7 +42,8 @@ def parameter_page(fit: Fit) -> Page:
             else "",
         )
     if not (inference := infer(fit)):
-        return Page(grids, why_no_inference(fit) or "")
+        would_help = fit.goal and fit.goal.run is not fit.run and not why_no_inference(fit.goal)
+        return Page(grids, why_no_inference(fit) or "", bool(would_help))
     if not inference.deviance:
         return Page(grids, _("Wald figures at Firth's estimates, in the file's units."))
     return Page(

@@ -14,7 +14,7 @@ from engine.learners.softmax import softmax
 from engine.optimize.first_order import GradientDescent, StochasticDescent
 from engine.optimize.objective import State
 from engine.views.estimates import estimate_grids
-from engine.wording import Grid, number, theta_grid
+from engine.wording import Grid, number, term_labels, theta_grid
 
 DIGITS = 6
 MOST_ROWS, MOST_TERMS_BESIDE_ROWS = 1000, 8
@@ -145,7 +145,9 @@ def _parameters(fit: Fit, learner: LinearLearner, state: State, line: int) -> Gr
             f"{prime}{str(place).translate(_SUBSCRIPTS)} {name}",
             *(number(value, DIGITS) for value in row),
         ]
-        for place, (name, row) in enumerate(zip(encoder.names, values.T.tolist(), strict=True))
+        for place, (name, row) in enumerate(
+            zip(term_labels(encoder.names), values.T.tolist(), strict=True)
+        )
     ]
     return Grid(_("Parameters"), headings, rows)
 

@@ -1,6 +1,6 @@
 """A run's cost as curves that are quick to draw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -111,17 +111,28 @@ def _test_cost(fit: Fit) -> float:
     )
 
 
-def run_name(run: Run, beside: Run | None = None) -> str:
-    """The optimizer, and whatever else tells this run from another."""
-    recipe, optimizer = run.recipe, run.learner.optimizer
-    words = [_(run.kind.label)] if not optimizer or (beside and beside.kind is not run.kind) else []
-    if optimizer:
-        words.append(_(optimizer.label))
-    if run.takes_rate and (not beside or recipe.optimizer == beside.recipe.optimizer):
-        words.append(f"α = {number(run.rate_at(run.history.latest.iteration))}")
-    if beside:
-        words += _differences(run, beside)
-    return ", ".join(words)
+def run_names(fit: Fit, pinned: Sequence[Fit | None]) -> list[str]:
+    """The open run's name and then each pinned one's, with whatever tells them apart."""
+    runs = [each.run for each in (fit, *pinned) if each]
+    models_differ = any(run.kind is not fit.run.kind for run in runs)
+    routes = {(run.recipe.optimizer, run.recipe.rate) for run in runs if run.learner.optimizer}
+
+    def name(run: Run, beside: Run | None) -> str:
+        words = [_(run.kind.label)] if models_differ or not run.learner.optimizer else []
+        if len(routes) > 1 or not models_differ:
+            words += _route(run, beside)
+        return ", ".join([*words, *(_differences(run, beside) if beside else ())])
+
+    own = name(fit.run, None)
+    others = [name(each.run, fit.run) if each else _("cannot be fitted") for each in pinned]
+    return [own, *(_("{run} (pinned)").format(run=own) if each == own else each for each in others)]
+
+
+def _route(run: Run, beside: Run | None) -> Iterator[str]:
+    if optimizer := run.learner.optimizer:
+        yield _(optimizer.label)
+    if run.takes_rate and (not beside or run.recipe.optimizer == beside.recipe.optimizer):
+        yield f"α = {number(run.rate_at(run.history.latest.iteration))}"
 
 
 def _differences(run: Run, beside: Run) -> Iterator[str]:

@@ -57,8 +57,9 @@ class _Cells(Cells):
 
 
 class GridView(PlainTable):
-    def __init__(self) -> None:
+    def __init__(self, widest_column: int = _WIDEST_COLUMN) -> None:
         super().__init__()
+        self._widest_column = widest_column
         self.cells = _Cells(self)
         self.setModel(self.cells)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -88,7 +89,7 @@ class GridView(PlainTable):
         advance = self.fontMetrics().horizontalAdvance
         for place, cells in enumerate(zip(grid.headings, *grid.rows[:100], strict=True)):
             longest = sorted(cells, key=len)[-3:]
-            width = min(max(map(advance, [cells[0], *longest])) + 14, _WIDEST_COLUMN)
+            width = min(max(map(advance, [cells[0], *longest])) + 14, self._widest_column)
             if width > self._widths[place]:
                 self._widths[place] = width
                 self.setColumnWidth(place, width)
@@ -104,9 +105,9 @@ class GridRow(QWidget):
     picked = Signal(int, int, int)
     """The grid, the row and the column of a cell that was clicked or entered."""
 
-    def __init__(self, titled: bool = True) -> None:
+    def __init__(self, titled: bool = True, widest_column: int = _WIDEST_COLUMN) -> None:
         super().__init__()
-        self.titled = titled
+        self.titled, self._widest_column = titled, widest_column
         self.grids: list[Grid] = []
         self.views: list[GridView] = []
         self._titles: list[QLabel] = []
@@ -132,7 +133,7 @@ class GridRow(QWidget):
                 )
 
     def _add_view(self, place: int) -> None:
-        view, title, frame = GridView(), label(role="title"), QWidget()
+        view, title, frame = GridView(self._widest_column), label(role="title"), QWidget()
         for signal in (view.clicked, view.activated):
             signal.connect(lambda index: self.picked.emit(place, index.row(), index.column()))
         view.setMinimumHeight(40)

@@ -105,6 +105,7 @@ class LessonPanel(View):
         self._sequel = sequel
         self._bench.settings.verticalScrollBar().setValue(0)
         self._enter([stage])
+        self._focus_the_way_on()
 
     def resume(self, progress: Progress) -> None:
         """The workspace stays as the learner has it."""
@@ -162,10 +163,14 @@ class LessonPanel(View):
         self.own_table.setVisible(stage.is_ending)
         self.next_lesson.setVisible(stage.is_ending and self._sequel is not None)
         if had_focus:
-            ways_on = (*self.page.choices, self.do_it, self.next, self.own_table)
-            next(each for each in ways_on if not each.isHidden()).setFocus()
+            self._focus_the_way_on()
         self._should_point = True
         self.refresh()
+
+    def _focus_the_way_on(self) -> None:
+        tried = [each for each in self.page.choices if each.isChecked()]
+        ways_on = (*tried, *self.page.choices, self.do_it, self.next, self.own_table)
+        next(each for each in ways_on if not each.isHidden()).setFocus()
 
     def _choose(self, answer: Choice) -> None:
         if self.stages:  # Another file may have ended the lesson since the click.

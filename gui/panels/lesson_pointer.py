@@ -30,6 +30,9 @@ class Ring(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(theme.colours.of_class(1)), 2))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 5, 5)
+            if (control := self.parentWidget()) and control.hasFocus():  # It hides that border.
+                painter.setPen(QPen(QColor(theme.colours.accent), 1.5))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(3, 3, -3, -3), 3, 3)
 
 
 class Pointer:

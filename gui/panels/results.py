@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Signal
 
+from engine.diagnostics.remedies import FINISH
 from engine.fit import Fit
 from engine.language import _
 from engine.learners.suitability import offered
@@ -17,7 +18,7 @@ from gui.panels.generative import GenerativeTools
 from gui.panels.grids import GridRow
 from gui.plots.curves import CurvesView
 from gui.view import Order, View
-from gui.widgets import label
+from gui.widgets import button, label
 
 _QUICK_ROWS = 20_000
 
@@ -30,7 +31,13 @@ class PageView(View):
         super().__init__(document)
         self._page_maker = page_maker
         self.remark, self.grids = label(role="muted", wrap=True), GridRow()
-        self.top = row((self.remark, 1))
+        self.remedy = button(
+            _(FINISH.label),
+            _("Switch to the exact solver, and go to its answer."),
+            lambda: document.remedy(**FINISH.changes),
+        )
+        self.remedy.hide()
+        self.top = row((self.remark, 1), self.remedy)
         self.setLayout(column(self.top, (self.grids, 1), spacing=2))
 
     def order(self) -> Order:
@@ -43,6 +50,7 @@ class PageView(View):
     def present(self, scene: Scene, page: Page) -> None:
         self.remark.setText(page.remark)
         self.remark.setVisible(bool(page.remark))
+        self.remedy.setVisible(page.is_unfinished)
         self.grids.show_grids(page.grids)
 
 

@@ -187,7 +187,7 @@ class Rows(Cells):
         if column == PREDICTION:
             return self.model.classes[int(predicted)]
         figure = float(prediction.figures[1 if len(self.model.classes) == 2 else predicted, within])
-        return f"{figure:.3f}" if self.model.scorer.probabilistic else number(figure)
+        return f"{figure + 0.0:.3f}".replace("-", "−") if abs(figure) < 100 else number(figure)
 
     def _role_of(self, row: int) -> str:
         if not self.selection:

@@ -105,7 +105,7 @@ class RowsView(PlainTable):
         for place, column in enumerate(self.rows.columns):
             self.showColumn(place)  # It may have been another table's hidden notes.
             if place < _MOST_FITTED:
-                texts = ["−0.000", self._headings[place] + " "]
+                texts = ["−00.000" if column == FIGURE else "−0.000", self._headings[place] + " "]
                 if isinstance(column, str):
                     texts += map(table.column(column).text, first_rows)
                 elif model and column == PREDICTION:

@@ -3,12 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Signal
+
 from engine import wording
+from engine.fit import Fit
 from engine.language import N_, _
 from engine.race import race
 from engine.run import THE_END
 from engine.views.scene import Scene
-from engine.views.trace import cost_now, run_name
+from engine.views.trace import cost_now, run_names
 from engine.wording import Grid
 from engine.workspace import KeptRun
 from gui.document import Document
@@ -22,9 +25,11 @@ from gui.worker import Job
 
 
 class PinnedRuns(View):
+    raced = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.grids, self.hint = GridRow(titled=False), Line("muted")
+        self.grids, self.hint = GridRow(titled=False, widest_column=380), Line("muted")
         self.race = button(
             _("Race every optimizer"),
             _("Run each optimizer from the same start, and pin them all."),
@@ -78,6 +83,7 @@ class PinnedRuns(View):
                 self.document.apply(
                     replace(workspace, pinned=rivals, iteration=THE_END), N_("Race")
                 )
+                self.raced.emit()
 
         self.document.workers.studies.queue(Job(partial(race, fit.run), finished, _("Racing…")))
 
@@ -98,30 +104,37 @@ class PinnedRuns(View):
 
 def _standings(scene: Scene) -> Grid:
     assert scene.fit
-    rows = []
-    for fit in (scene.fit, *scene.pinned):
-        if fit is None:
-            rows.append([_("cannot be fitted"), *[""] * 6])
-            continue
-        name = (
-            _("{run} (open)").format(run=run_name(fit.run))
-            if fit is scene.fit
-            else run_name(fit.run, scene.fit.run)
-        )
-        *_others, passes, seconds = fit.trace[:, fit.state.iteration].tolist()
-        outcome = _(wording.OUTCOMES[fit.outcome]) if fit.is_final else ""
-        figures = [
-            f"{fit.state.iteration:,}",
-            f"{passes:,.0f}",
-            wording.number(1000 * seconds, 2),
-            wording.number(cost_now(fit), 7),
-        ]
-        rows.append([name, *figures, wording.percent(fit.train.accuracy), outcome])
-    return Grid(
-        _("Runs"),
-        [_("run"), _("iteration"), _("passes"), _("ms"), _("cost"), _("accuracy"), _("outcome")],
-        rows,
-    )
+    fits, names = (scene.fit, *scene.pinned), run_names(scene.fit, scene.pinned)
+    names[0] = _("{run} (open)").format(run=names[0])
+    has_test = any(fit and fit.test for fit in fits)
+    accuracies = [_("training"), _("test")] if has_test else [_("accuracy")]
+    headings = [
+        _("run"),
+        _("iteration"),
+        _("passes"),
+        _("ms"),
+        _("cost"),
+        *accuracies,
+        _("outcome"),
+    ]
+    rows = [
+        [name, *(_figures(fit, has_test) if fit else [""] * (len(headings) - 1))]
+        for name, fit in zip(names, fits, strict=True)
+    ]
+    return Grid(_("Runs"), headings, rows)
+
+
+def _figures(fit: Fit, with_test: bool) -> list[str]:
+    *_others, passes, seconds = fit.trace[:, fit.state.iteration].tolist()
+    scored = [fit.train, fit.test] if with_test else [fit.train]
+    return [
+        f"{fit.state.iteration:,}",
+        f"{passes:,.0f}",
+        wording.number(1000 * seconds, 2),
+        wording.number(cost_now(fit), 7),
+        *(wording.percent(each.accuracy) if each else "–" for each in scored),
+        _(wording.OUTCOMES[fit.outcome]) if fit.is_final else _("unfinished"),
+    ]
 
 
 class RunsPanel(Tabs):

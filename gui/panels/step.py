@@ -12,6 +12,7 @@ from gui.view import Order, View
 from gui.widgets import Choice, Line, button, checkbox, label, toggle
 
 _BY_HAND = {"scale": False, "optimizer": "gd", "start": None, "poor_guess": False}
+_MARGINS, _MOST_SHARE = 24, 0.62
 _AS_USUAL = {"scale": True, "gradient": "mean"}
 
 
@@ -38,7 +39,7 @@ class StepPanel(View):
             _("Show the means and deviations that standardise the features."),
             self.refresh,
         )
-        self.grids = GridRow(titled=False)
+        self.grids = GridRow(titled=False, widest_column=150)
         self.line = Choice(
             _("Score"), _("The model is made of several scores. Choose the one to follow.")
         )
@@ -101,3 +102,10 @@ class StepPanel(View):
         self.grids.show_grids(
             [step.scaling] if step.scaling and self.scaling.isChecked() else step.grids
         )
+        self._claim_room()
+
+    def _claim_room(self) -> None:
+        """The step's result is its last column, so the table beside it gives way."""
+        shown, beside = self.grids.views[: len(self.grids.grids)], self.parentWidget()
+        wanted = shown[0].natural_width + _MARGINS if len(shown) == 1 else 0
+        self.setMinimumWidth(min(wanted, int(_MOST_SHARE * beside.width())) if beside else 0)

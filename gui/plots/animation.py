@@ -16,6 +16,7 @@ from gui.workbench import Workbench
 from gui.worker import Job
 
 MOST_FRAMES, HEIGHT = 48, 480
+_SPARE_HEIGHT = 45
 _FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 120, 1800
 
 
@@ -65,19 +66,22 @@ class Animation:
 
     def _add_frame(self, images: list[QImage]) -> None:
         """On the worker's thread, and at once: with a palette it takes a third of the memory."""
-        if not self._widths:  # A legend may come or go, but the plots must stand still.
-            self._widths = [round(image.width() * HEIGHT / image.height()) for image in images]
-        self._frames.append(_side_by_side(images, self._widths).quantize(dither=Image.Dither.NONE))
+        if not self._widths:  # Legends and captions may grow, but the plots must keep their size.
+            self._widths = [
+                round(image.width() * HEIGHT / (image.height() + _SPARE_HEIGHT)) for image in images
+            ]
+        # The usual method spends the palette on the shading, and loses the thin lines' colours.
+        frame = _side_by_side(images, self._widths)
+        self._frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE))
 
 
 def _side_by_side(images: list[QImage], widths: list[int]) -> Image.Image:
-    frame = Image.new("RGB", (sum(widths), HEIGHT))
+    frame = Image.new("RGB", (sum(widths), HEIGHT), images[0].pixelColor(0, 0).name())
     for place, (image, width) in enumerate(zip(images, widths, strict=True)):
         plain = image.convertToFormat(QImage.Format.Format_RGBA8888)
         piece = Image.frombytes("RGBA", (plain.width(), plain.height()), bytes(plain.constBits()))
-        frame.paste(
-            piece.resize((width, HEIGHT), Image.Resampling.LANCZOS), (sum(widths[:place]), 0)
-        )
+        size = width, round(piece.height * width / piece.width)
+        frame.paste(piece.resize(size, Image.Resampling.LANCZOS), (sum(widths[:place]), 0))
     return frame
 
 

@@ -115,8 +115,8 @@ class BoundaryView(PlotView):
             self.formula.say(_("Add points of two classes to see a boundary."))
         elif drawing.is_blank:
             self.formula.say(_no_boundary(fit.model), "prompt")
-        else:
-            self.formula.show_model(fit.model)
+        elif drawing.formula:
+            self.formula.show_model(drawing.formula)
         self.accuracy.say(_accuracy(fit) if fit and not drawing.is_blank else "")
         self.accuracy.setMinimumWidth(self.accuracy.natural_width)
 

@@ -19,7 +19,7 @@ from engine.views.trace import (
     cost_now,
     counts_errors,
     horizon,
-    run_name,
+    run_names,
     test_trace,
     trace_of,
 )
@@ -37,7 +37,8 @@ from gui.widgets import Choice, Line, heading, label, toggle
 
 
 class _Costs(NamedTuple):
-    own: Trace
+    own: Trace | None
+    """None for a generative model among descents, which its far larger cost would flatten."""
     pinned: list[Trace | None]
     test: Lines | None
     best: float | None
@@ -80,10 +81,19 @@ class CostView(PlotView):
         )
         self.setLayout(row(card(header, self.legend, self.closed_form, (self.plot, 1))))
         self.measure.chosen.connect(self.refresh)
+        document.opened.connect(lambda: self.log.setChecked(False))
+        self.plot.getPlotItem().layout.setContentsMargins(0, 6, 18, 2)  # For "20,000" at the end.
+        self._iteration: int | None = None
 
     @property
     def captions(self) -> list[str]:
-        return [self.value.text()]
+        if self._iteration is None:
+            return [self.value.text()]
+        return [_("Iteration {at:,}").format(at=self._iteration) + " · " + self.value.text()]
+
+    def show_logs(self) -> None:
+        self.log.setChecked(True)
+        self.refresh()
 
     def iteration_at(self, x: float) -> int | None:
         if self.measure.isHidden():
@@ -101,6 +111,8 @@ class CostView(PlotView):
         steps = fit.run.learner.optimizer is not None
         symbol = _("0-1 loss") if counts_errors(fit) else "J"
         self.value.say(f"{symbol} = {number(cost_now(fit), 5, padded=True)}")
+        self.value.setMinimumWidth(self.value.natural_width)
+        self._iteration = fit.state.iteration if steps else None
         self.measure.setVisible(bool(scene.pinned))
         self.log.setVisible(steps)
         self.closed_form.setVisible(not steps and not scene.pinned)
@@ -121,22 +133,25 @@ class CostView(PlotView):
     def _draw(self, fit: Fit, pinned: Sequence[Fit | None], costs: _Costs) -> None:
         colours = theme.colours
         lines, marks = self._guides(fit, costs), []
-        keys = [Key(run_name(fit.run), colours.accent)]
-        for place, (rival, trace) in enumerate(zip(pinned, costs.pinned, strict=True)):
-            if rival and trace:
+        own_name, *names = run_names(fit, pinned)
+        keys = [Key(own_name, colours.accent)] if costs.own else []
+        for place, (name, trace) in enumerate(zip(names, costs.pinned, strict=True)):
+            if trace:
                 lines += _strokes(trace, colours.of_run(place))
                 marks.append(_dot(trace, colours.of_run(place), 7))
-                keys.append(Key(run_name(rival.run, fit.run), colours.of_run(place)))
-        lines += _strokes(costs.own, colours.accent)
-        marks.append(_dot(costs.own, colours.accent, 10))
+                keys.append(Key(name, colours.of_run(place)))
+        if costs.own:
+            lines += _strokes(costs.own, colours.accent)
+            marks.append(_dot(costs.own, colours.accent, 10))
         if costs.test is not None:
             lines.append((costs.test, pen(colours.warning, 1.5, DASHED)))
             keys.append(Key(_("test rows"), colours.warning, style=DASHED))
         self.lines.draw(lines)
         self.marks.draw(marks)
         self.legend.show_keys(keys)
-        self.legend.setVisible(len(keys) > 1)
-        self.name.say(keys[0].name if len(keys) == 1 else "")
+        is_alone = costs.own is not None and len(keys) == 1
+        self.legend.setVisible(not is_alone)
+        self.name.say(own_name if is_alone else "")
 
     def _guides(self, fit: Fit, costs: _Costs) -> list[Stroke]:
         """The minimum, and each iteration at which the rate was changed."""
@@ -153,10 +168,9 @@ class CostView(PlotView):
 
     @staticmethod
     def _bounds(fit: Fit, costs: _Costs) -> Bounds:
-        traces = [costs.own, *filter(None, costs.pinned)]
+        traces = filter(None, [costs.own, *costs.pinned])
         x, y = np.hstack(
-            [line for trace in traces for line in (trace.past, trace.future)]
-            + [np.array(costs.own.now)[:, None]]
+            [line for each in traces for line in (each.past, each.future, np.c_[list(each.now)])]
         )
         right = (
             max(horizon(fit), x.max(), 1)
@@ -185,16 +199,16 @@ def _costs(scene: Scene, chosen: int, is_log: bool) -> _Costs:
     fit, measure = scene.fit, chosen if scene.pinned else ITERATIONS
     assert fit
     is_race = is_log and bool(scene.pinned)
+    pinned = [
+        trace_of(each, measure, is_log, is_race) if each and each.run.learner.optimizer else None
+        for each in scene.pinned
+    ]
+    is_shown = fit.run.kind.loss is not None or not any(pinned)
     return _Costs(
-        own=trace_of(fit, measure, is_log, is_race),
-        pinned=[
-            trace_of(each, measure, is_log, is_race)
-            if each and each.run.learner.optimizer
-            else None
-            for each in scene.pinned
-        ],
+        own=trace_of(fit, measure, is_log, is_race) if is_shown else None,
+        pinned=pinned,
         test=None if is_log or measure != ITERATIONS else test_trace(fit),
-        best=fit.goal.state.cost if fit.goal and not is_log else None,
+        best=fit.goal.state.cost if fit.goal and is_shown and not is_log else None,
         measure=measure,
         is_log=is_log,
         is_race=is_race,

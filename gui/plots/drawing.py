@@ -14,6 +14,8 @@ from engine.views.plane import Bounds, Plane
 from engine.views.scene import Scene
 from engine.views.step import corrected_row
 from engine.views.surface import NO_LINES, POSTERIOR, Lines, Sheet, Surface, bells
+from engine.views.trace import run_names
+from gui.plots.formula import Wording
 from gui.plots.ink import rgb
 from gui.plots.points import Raster
 from gui.theme import Colours
@@ -49,6 +51,8 @@ class Drawing:
     goal: Lines = field(default_factory=lambda: NO_LINES)
     truth: Lines = field(default_factory=lambda: NO_LINES)
     pinned: list[Lines] = field(default_factory=list)
+    run_names: list[str] = field(default_factory=list)
+    formula: Wording | None = None
     bells: list[tuple[Floats, Floats]] = field(default_factory=list)
 
 
@@ -86,6 +90,7 @@ class Draughtsman:
             drawing.pinned = [
                 self._outline(drawing, each.model) if each else NO_LINES for each in scene.pinned
             ]
+            drawing.run_names = run_names(scene.fit, scene.pinned) if scene.pinned else []
             if viewport.truth and (draw := scene.workspace.draw):
                 drawing.truth = self._sheet(drawing, scene.fit.model).true_boundary(draw)
         return drawing
@@ -97,7 +102,7 @@ class Draughtsman:
         )
         drawing.shading = _shading(surface, viewport)
         drawing.bells = bells(model, plane)
-        drawing.is_blank = model.is_blank
+        drawing.is_blank, drawing.formula = model.is_blank, Wording.of(model)
         wrong = np.concatenate([scored.predicted != scored.labels for scored in fit.both()])
         if not drawing.is_blank and len(wrong) == len(plane.x):
             drawing.wrong = np.flatnonzero(wrong)

@@ -36,7 +36,7 @@ class Editor(QWidget):
         self.switch.toggled.connect(self._update)
         self.tools, self.hint = QButtonGroup(self), Line("muted")
         self.hints = {
-            MOVE: _("Drag a point, a straight boundary, or a Gaussian's centre or ellipse."),
+            MOVE: _("Drag a point, a straight boundary or a Gaussian."),
             ADD: _("Click to add a point."),
             RELABEL: _("Click a point to give it this class."),
             ERASE: _("Click a point to erase it."),
@@ -49,7 +49,7 @@ class Editor(QWidget):
         self.label = Choice(
             _("Class"), _("The class that added or relabelled points get."), shortest=8
         )
-        self.setLayout(row(*self.tools.buttons(), self.label, (self.hint, 1), spacing=2))
+        self.setLayout(row(*self.tools.buttons(), self.label, (self.hint, 1), spacing=4))
         self.hide()
         document.opened.connect(lambda: self.switch.setChecked(False))
 

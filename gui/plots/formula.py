@@ -1,5 +1,7 @@
 """The fitted formula on one line, with a link to all of it when that line is too short."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QSizePolicy, QWidget
@@ -11,6 +13,19 @@ from gui.layouts import STRETCH, column, row
 from gui.widgets import Line, button, described, styled
 
 _TERMS_ON_THE_LINE = 12
+
+
+class Wording(NamedTuple):
+    """Made on the worker's thread, as many terms take long to put in the file's units."""
+
+    model: Model
+    text: str
+    has_more_terms: bool
+
+    @staticmethod
+    def of(model: Model) -> "Wording":
+        text = wording.formula(model, _TERMS_ON_THE_LINE)
+        return Wording(model, text, "+ …" in text)
 
 
 class Formula(QWidget):
@@ -31,10 +46,8 @@ class Formula(QWidget):
         self._model, self._has_more_terms = None, False
         self._show(text, role)
 
-    def show_model(self, model: Model) -> None:
-        text = wording.formula(model, _TERMS_ON_THE_LINE)
-        self._model = model
-        self._has_more_terms = text != wording.formula(model, _TERMS_ON_THE_LINE + 1)
+    def show_model(self, worded: Wording) -> None:
+        self._model, text, self._has_more_terms = worded
         self._show(text, "")
 
     def resizeEvent(self, _event: QResizeEvent) -> None:

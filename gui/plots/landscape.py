@@ -70,6 +70,7 @@ class LandscapeView(PlotView):
         self.pair = Choice(_("Parameters"), _("The two parameters on the axes."), shortest=7)
         self.setLayout(column((self.plot, 1), row((self.caption, 1), self.pair), spacing=0))
         self.pair.chosen.connect(self.refresh)
+        document.opened.connect(lambda: self.pair.offer({}))
         self.plot.clicked.connect(self._start_at)
         theme.changed.connect(self._draw_relief)
 
@@ -96,7 +97,9 @@ class LandscapeView(PlotView):
         if not paths or not scene.fit:
             return
         run, self._paths = scene.fit.run, paths
-        self.pair.offer(_pairs_among(len(scene.fit.state.weights)))
+        if (pairs := _pairs_among(len(scene.fit.state.weights))) != self.pair.choices:
+            self.pair.offer({})  # Other parameters start from the usual pair.
+            self.pair.offer(pairs)
         cost = (run.problem, run.recipe.reset(*STEPPING), self.pair.value)
         start = run.history.checkpoints[0].weights
         if not self._subject or self._subject[0] != cost or not self._still_covers(start):

@@ -16,6 +16,7 @@ from gui.plots.points import marker_size
 from gui.theme import theme
 
 _MOST_RINGS, _MOST_HIGHLIGHTS, _MOST_CROSSES = 400, 2000, 5000
+_MOST_NAMED_RUNS = 4
 _MANY_CLASSES = 5
 """From this many on, lines are fewer and lighter."""
 
@@ -106,4 +107,14 @@ def keys(drawing: Drawing, has_generated: bool) -> list[Key]:
         (drawing.goal.size, Key(_("optimum"), colours.text, style=DOTTED)),
         (drawing.truth.size, Key(_("true boundary"), colours.warning, style=DASHED)),
     ]
-    return class_keys(plane.classes) + [key for shown, key in extras if shown]
+    return class_keys(plane.classes) + _run_keys(drawing) + [key for shown, key in extras if shown]
+
+
+def _run_keys(drawing: Drawing) -> list[Key]:
+    """A race's many boundaries are named in the cost plot alone."""
+    if not 0 < len(drawing.pinned) <= _MOST_NAMED_RUNS:
+        return []
+    own, *names = drawing.run_names
+    drawn = [place for place, outline in enumerate(drawing.pinned) if outline.size]
+    keys = [Key(names[place], theme.colours.of_run(place)) for place in drawn]
+    return [Key(own, theme.colours.text), *keys] if keys else []

@@ -14,7 +14,7 @@ from gui.plots.items import Group, Marks, Picture
 from gui.theme import Colours, theme
 
 MOST_MARKERS = 20_000
-_MOST_PILE_LABELS = 60
+_MOST_PILE_LABELS, _ROOM_FOR_A_COUNT = 60, 20
 _PIXELS_A_CELL = 2
 
 
@@ -85,6 +85,7 @@ class Points:
         self._counts: list[Any] = []
         self._colours: Colours | None = None
         self._pixels: Any = None
+        self._piles_seen: Any = None
 
     def draw(
         self, plane: Plane, pixels: Any, bounds: Bounds, piles: tuple[Floats, Floats, Integers]
@@ -94,6 +95,9 @@ class Points:
         elif pixels is not self._pixels:
             self._picture.draw(pixels, bounds, at_corners=False)
         self._pixels = pixels
+        if (seen := (plane, bounds, self.plot.size(), theme.colours)) != self._piles_seen:
+            self._piles_seen = seen
+            self._count_piles(*piles)
         if plane is self.plane and theme.colours is self._colours:
             return
         self.plane, self._colours = plane, theme.colours
@@ -106,10 +110,13 @@ class Points:
                 if len(plane.x) > 1500 and len(groups) < 9
                 else cache.NoCache
             )
-        self._count_piles(*piles)
 
     def _count_piles(self, x: Floats, y: Floats, counts: Integers) -> None:
-        tallest = np.argsort(-counts, kind="stable")[:_MOST_PILE_LABELS].tolist()
+        tallest: list[int] = []
+        for pile in np.argsort(-counts, kind="stable")[:_MOST_PILE_LABELS].tolist():
+            gaps = self.plot.pixels_between((x[pile], y[pile]), x[tallest], y[tallest])
+            if gaps.min(initial=np.inf) > _ROOM_FOR_A_COUNT:
+                tallest.append(pile)
         font = self.plot.font()
         font.setPointSizeF(font.pointSizeF() * 0.85)
         while len(self._counts) < len(tallest):
