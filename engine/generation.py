@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.encoder import CategoryInput, Input, Term
 from engine.data.table import Column, Table
+from engine.data.terms import CategoryInput, Input, Term
 from engine.fit import Fit
 from engine.learners.generative import GenerativeScorer
 

@@ -13,6 +13,8 @@ COST, GRADIENT_NORM, ERROR_RATE, PASSES, SECONDS = range(5)
 
 MOST_BYTES = 96 * 2**20
 MOST_CHECKPOINTS = 2048
+MOST_PARTS = 8192
+"""Over all the checkpoints. Each part is small, but takes as long to save as a whole state."""
 MOST_RECENT = 64
 
 
@@ -65,7 +67,8 @@ class History:
         if state.weights.size < 64 and "inside" not in state.notes and not state.parts:
             return
         fitting = MOST_BYTES // size_in_bytes(state)
-        self._room = max(2, min(self._room, fitting * 3 // 4))
+        by_parts = max(MOST_PARTS // max(len(state.parts), 1), MOST_RECENT)
+        self._room = max(2, min(self._room, fitting * 3 // 4, by_parts))
         self.recent = deque(self.recent, max(1, min(MOST_RECENT, fitting // 4)))
 
     def nearest(self, iteration: int) -> State:

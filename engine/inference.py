@@ -103,7 +103,7 @@ def _worked_out(fit: Fit) -> Inference | None:
     plain = LinearObjective(objective.design, objective.targets, objective.loss)
     cost, _gradient, information = plain.evaluate(exact.state.weights, with_hessian=True)
     assert information is not None
-    to_terms = exact.model.encoder.in_file_units[1]
+    to_terms = exact.model.encoder.file_units.to_terms
     sizes = abs(to_terms).max(axis=0)
     to_terms = to_terms / sizes  # So that squares of extreme units cannot overflow.
 

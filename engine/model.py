@@ -8,9 +8,10 @@ import numpy as np
 
 from engine.arrays import EVERY_ROW, Floats, Integers, Rows
 from engine.data.design import Design
-from engine.data.encoder import CategoryInput, Encoder
+from engine.data.encoder import Encoder
 from engine.data.problem import scorable
 from engine.data.table import Column, Table
+from engine.data.terms import CategoryInput
 from engine.finding import Refusal
 from engine.language import N_, _
 from engine.learners.learner import Scorer
@@ -68,8 +69,7 @@ class Model(msgspec.Struct, frozen=True):
         """The terms, and a line of parameters in the file's units for each linear score."""
         if (weights := self.scorer.linear_weights) is None:
             return None
-        names, to_terms = self.encoder.in_file_units
-        return names, weights.dot(to_terms)
+        return self.encoder.file_units.names, self.encoder.file_units.theta(weights)
 
     def line_names(self) -> list[str]:
         """What each linear score stands for."""

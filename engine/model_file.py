@@ -9,8 +9,9 @@ import msgspec
 import numpy as np
 from msgspec import UNSET, UnsetType
 
-from engine.data.encoder import CategoryInput, Encoder, Input, NumberInput, Term
+from engine.data.encoder import Encoder
 from engine.data.reading import Expected
+from engine.data.terms import CategoryInput, Input, NumberInput, Term
 from engine.diagnostics import findings
 from engine.file_options import FileOptions
 from engine.files import write_file

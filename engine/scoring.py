@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.arrays import EVERY_ROW, Integers
-from engine.data.encoder import CategoryInput
 from engine.data.labels import positions_among, sorted_labels
 from engine.data.problem import scorable
 from engine.data.table import Table
+from engine.data.terms import CategoryInput
 from engine.finding import Refusal
 from engine.fit import Scored
 from engine.language import N_

@@ -75,6 +75,10 @@ class Document(QObject):
         return shown.table is self.workspace.table and shown.recipe == self.workspace.recipe
 
     @property
+    def is_dragging(self) -> bool:
+        return self._settled is not None
+
+    @property
     def is_working(self) -> bool:
         return self._latest is not None
 
@@ -182,7 +186,7 @@ class Document(QObject):
         request = Request(
             workspace,
             self.axes,
-            self.playing or self._settled is not None,
+            self.playing or self.is_dragging,
             self._at_optimum,
             _RACING_SECONDS if racing else _PLAYING_SECONDS,
         )

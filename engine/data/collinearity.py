@@ -19,10 +19,11 @@ def independent_terms(design: Design) -> list[int]:
         if len(kept := independent_lines(few.dot(few.T) / few.shape[1])) == design.width:
             return kept
     most = design.row_count  # No more than this can be independent, and the first are likely to be.
-    kept = independent_lines(design.gram[: 2 * most, : 2 * most])
-    if len(kept) < most and design.width > 2 * most:
-        kept = independent_lines(design.gram)
-    return kept[:most]
+    if design.width > 2 * most:
+        kept = independent_lines(design.on_terms(list(range(2 * most))).gram)
+        if len(kept) >= most:
+            return kept[:most]
+    return independent_lines(design.gram)[:most]
 
 
 def independent_lines(gram: Floats) -> list[int]:
@@ -49,8 +50,11 @@ def _independent(gram: Floats) -> tuple[list[int], Floats]:
     return first + [half + line for line in second], root
 
 
-def combinations(gram: Floats, kept: list[int]) -> dict[int, Floats]:
-    """For each other line, the coefficients that make it from the kept ones."""
-    others = sorted(set(range(len(gram))) - set(kept))
-    coefficients = np.linalg.solve(gram[np.ix_(kept, kept)], gram[np.ix_(kept, others)])
+def combinations(products: Floats, kept: list[int]) -> dict[int, Floats]:
+    """For each other line, the coefficients that make it from the kept ones.
+
+    `products` are the kept lines of the Gram matrix.
+    """
+    others = sorted(set(range(products.shape[1])) - set(kept))
+    coefficients = np.linalg.solve(products[:, kept], products[:, others])
     return dict(zip(others, coefficients.T, strict=True))

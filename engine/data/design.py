@@ -119,6 +119,13 @@ class Design:
         summed: Floats = self.total(lambda block, _rows: (block.dot(block.T),))[0]
         return summed / self.row_count
 
+    def gram_lines(self, terms: list[int]) -> Floats:
+        """Of a very wide design, these are far fewer than the whole."""
+        if "gram" in vars(self):
+            return self.gram[terms]
+        summed: Floats = self.total(lambda block, _rows: (block[terms].dot(block.T),))[0]
+        return summed / self.row_count
+
     @once
     def mean_squares(self) -> Floats:
         summed: Floats = self.total(lambda block, _rows: (np.vecdot(block, block),))[0]

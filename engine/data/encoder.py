@@ -5,7 +5,6 @@ term  x = (product of inputs − mean) / deviation    or a level's 0/1 in place 
 """
 
 import itertools
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,78 +12,18 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Rows, picked
+from engine.arrays import Floats, Rows
 from engine.data.design import Design
-from engine.data.labels import positions_among
 from engine.data.table import Column
-from engine.file_options import ColumnKind
+from engine.data.terms import INTERCEPT, CategoryInput, Input, NumberInput, Term
+from engine.data.units import FileUnits
 from engine.finding import listed
 from engine.language import _
 from engine.once import once
 from engine.parallel import each, each_column
 
-MISSING_LEVEL = "(missing)"
-INTERCEPT = "intercept"
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
 Cells = list[NDArray[Any]]
 """For each input, its numbers or its positions among the levels."""
-
-
-class NumberInput(msgspec.Struct, frozen=True, tag="number", gc=False):
-    column: str
-    kind: ColumnKind
-    mean: float
-    deviation: float
-    fill: float | str = "none"
-    """The number that an empty cell gets, or "none" where such a row cannot be scored."""
-
-    def cells(self, column: Column, rows: Rows) -> Floats:
-        values: Floats = picked(column.values, rows)
-        if column.missing is None or isinstance(self.fill, str):
-            return values
-        return np.where(np.isnan(values), self.fill, values)
-
-
-class CategoryInput(msgspec.Struct, frozen=True, tag="category"):
-    column: str
-    kind: ColumnKind
-    levels: tuple[str, ...]
-    reference: str
-    merged: dict[str, str] = {}
-    """Rare levels, each with the level that it counts as."""
-
-    def cells(self, column: Column, rows: Rows) -> NDArray[np.int32]:
-        """Positions among the levels: −1 for an unknown level, or an empty cell that has none."""
-        column = column.as_text
-        known = (*self.levels, *self.merged)
-        counts_as = [*range(len(self.levels)), *map(self.levels.index, self.merged.values())]
-        places = positions_among(known, column.levels)
-        places.append(known.index(MISSING_LEVEL) if MISSING_LEVEL in known else -1)
-        lookup = [counts_as[place] if place >= 0 else -1 for place in places]
-        return np.array(lookup, dtype=np.int32).take(picked(column.values, rows))
-
-
-Input = NumberInput | CategoryInput
-
-
-class Term(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
-    factors: tuple[str, ...]
-    """The number columns to multiply, or the one category column."""
-    mean: float
-    deviation: float
-    level: str | None = None
-
-    @property
-    def name(self) -> str:
-        return term_name(self.factors) if self.level is None else f"{self.factors[0]}={self.level}"
-
-
-def term_name(factors: Sequence[str]) -> str:
-    powers = ((name, len(list(repeats))) for name, repeats in itertools.groupby(factors))
-    return "·".join(
-        name + (str(power).translate(_SUPERSCRIPTS) if power > 1 else "") for name, power in powers
-    )
 
 
 class Encoder(msgspec.Struct, frozen=True, dict=True):
@@ -209,45 +148,9 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
         return source
 
     @once
-    def in_file_units(self) -> tuple[list[str], Floats]:
-        """The names of the file's own terms r, and the matrix A with x = A·r. So θ = Aᵀw."""
-        expansions = [self._expanded(term) for term in self.terms]
-        keys = [((), None), *((term.factors, term.level) for term in self.terms)]
-        # Multiplying out can bring back a term that was dropped as redundant.
-        places = {
-            key: place
-            for place, key in enumerate(dict.fromkeys(itertools.chain(keys, *expansions)))
-        }
-        matrix = np.zeros((len(keys), len(places)))
-        matrix[0, 0] = 1
-        for line, (term, expansion) in enumerate(zip(self.terms, expansions, strict=True), 1):
-            for key, coefficient in expansion.items():
-                matrix[line, places[key]] = coefficient / term.deviation
-            matrix[line, 0] -= term.mean / term.deviation
-        return self.names + [
-            term_name(factors) for factors, _level in list(places)[len(keys) :]
-        ], matrix
-
-    def _expanded(self, term: Term) -> dict[tuple[tuple[str, ...], str | None], float]:
-        """Multiply out Π((cell − mean)/deviation) by the binomial theorem."""
-        if term.level is not None:
-            return {(term.factors, term.level): 1.0}
-        expansion: dict[tuple[str, ...], float] = {(): 1.0}
-        for name, repeats in itertools.groupby(term.factors):
-            source, power = self.number_input(name), len(list(repeats))
-            slope, offset = (
-                np.float64(1 / source.deviation),
-                np.float64(-source.mean / source.deviation),
-            )
-            expansion = {
-                factors + (name,) * kept: so_far
-                * math.comb(power, kept)
-                * slope**kept
-                * offset ** (power - kept)
-                for factors, so_far in expansion.items()
-                for kept in (range(power + 1) if offset else [power])
-            }
-        return {(factors, None): coefficient for factors, coefficient in expansion.items()}
+    def file_units(self) -> FileUnits:
+        numbers = {each.column: each for each in self.inputs if isinstance(each, NumberInput)}
+        return FileUnits(self.terms, numbers)
 
 
 def _is_rescaled(term: Term) -> bool:

@@ -8,10 +8,11 @@ import numpy as np
 
 from engine.arrays import Floats, Rows, picked
 from engine.data.design import Design
-from engine.data.encoder import MISSING_LEVEL, CategoryInput, Encoder, Input, NumberInput, Term
+from engine.data.encoder import Encoder
 from engine.data.labels import positions_among, sorted_labels
 from engine.data.selection import Selection
 from engine.data.table import Column, sums_of
+from engine.data.terms import MISSING_LEVEL, CategoryInput, Input, NumberInput, Term
 from engine.finding import Refusal, Remedy
 from engine.language import N_
 from engine.limits import MOST_TERMS

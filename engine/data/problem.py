@@ -7,10 +7,11 @@ import numpy as np
 from engine.arrays import Floats, Integers, Mask, picked
 from engine.data.collinearity import combinations, independent_terms
 from engine.data.design import Design
-from engine.data.encoder import CategoryInput, Cells, Encoder, Term
+from engine.data.encoder import Cells, Encoder
 from engine.data.features import Scaling
 from engine.data.selection import Selection
 from engine.data.table import tally
+from engine.data.terms import CategoryInput, Term
 from engine.once import once
 
 
@@ -72,9 +73,8 @@ class Problem:
         if len(kept) == self.design.width:
             return None
         terms = self.encoder.terms
-        dropped = {
-            terms[line - 1]: made for line, made in combinations(self.design.gram, kept).items()
-        }
+        made = combinations(self.design.gram_lines(kept), kept)
+        dropped = {terms[line - 1]: coefficients for line, coefficients in made.items()}
         encoder = Encoder(self.encoder.inputs, tuple(terms[line - 1] for line in kept[1:]))
         return Problem(
             self.selection, encoder, self.design.on_terms(kept), self.scaling, dropped, self.encoder

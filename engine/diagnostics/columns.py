@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.arrays import Integers
-from engine.data.encoder import CategoryInput
 from engine.data.guessing import looks_like_codes, split_rule
 from engine.data.table import Column
+from engine.data.terms import CategoryInput
 from engine.diagnostics.rows import row_numbers
 from engine.finding import Finding, Phrase, Remedy
 from engine.language import N_, Nn_

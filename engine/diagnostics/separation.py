@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine.arrays import Floats, Integers
-from engine.data.encoder import INTERCEPT, Encoder, Term
+from engine.data.encoder import Encoder
+from engine.data.terms import INTERCEPT, Term
 from engine.diagnostics.remedies import FINISH, PENALISE
 from engine.diagnostics.rows import row_numbers
 from engine.diagnostics.terms import columns_of
@@ -104,7 +105,7 @@ def _growing_terms(encoder: Encoder, frees: list[Floats]) -> list[Term]:
 
 def _intercept_grows(encoder: Encoder, frees: list[Floats]) -> bool:
     """The file's intercept is a mixture of working weights."""
-    mixture = encoder.in_file_units[1][:, 0]
+    mixture = encoder.file_units.terms_at_zero
     drift = max(abs(free.T.reshape(-1, len(mixture)).dot(mixture)).max() for free in frees)
     return bool(drift > 1e-6 * abs(mixture).max())
 

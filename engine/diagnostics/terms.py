@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from engine.data.encoder import CategoryInput, Term
+from engine.data.terms import CategoryInput, Term
 from engine.diagnostics.remedies import PENALISE
 from engine.finding import Finding, Phrase, Remedy
 from engine.language import N_

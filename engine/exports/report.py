@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from html import escape
 
 from engine import __version__, wording
-from engine.data.encoder import CategoryInput
 from engine.data.reading import reading_line
 from engine.data.table import date_label
+from engine.data.terms import CategoryInput
 from engine.diagnostics import findings
 from engine.exports.command_line import options_for
 from engine.fit import Fit

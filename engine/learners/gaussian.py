@@ -191,6 +191,6 @@ def flat_terms(covariance: Floats, rows: int) -> list[int]:
     kept = independent_lines(correlations)
     if len(kept) == len(covariance):
         return kept  # So many are nearly flat that rounding makes Σ singular all the same.
-    made = combinations(correlations, kept)
+    made = combinations(correlations[kept], kept)
     involved = np.any([abs(coefficients) > 1e-6 for coefficients in made.values()], axis=0)
     return sorted({*made, *np.array(kept, dtype=int)[involved].tolist()})

@@ -11,6 +11,7 @@ from engine.arrays import EVERY_ROW, Floats, Integers, Rows
 from engine.language import N_
 from engine.learners.learner import Scorer
 from engine.learners.softmax import softmax
+from engine.once import once
 
 Scheme = Literal["binary", "softmax", "ovo", "ovr", "codes"]
 SCHEMES: dict[str, str] = {
@@ -19,6 +20,7 @@ SCHEMES: dict[str, str] = {
     "ovr": N_("One-vs-rest"),
     "codes": N_("Class numbers 1, 2, 3…"),
 }
+_PAIRS_AT_ONCE = 64
 _SIGNS = np.array([-1.0, 1.0])
 
 
@@ -104,18 +106,27 @@ class LinearScorer(Scorer, frozen=True, tag="linear"):
 
     def tally(self, terms: Floats) -> tuple[Floats, Floats]:
         """Each class's votes, and the sum of its pairs' scores in its favour."""
-        count = self.class_count
-        votes, leads = np.zeros((2, count, terms.shape[1]))
-        done = 0
-        for first in range(count - 1):  # This class against each later one.
-            scores = self.weights[done : done + count - first - 1].dot(terms)
-            lost = scores >= 0
-            votes[first + 1 :] += lost
-            votes[first] += len(scores) - lost.sum(axis=0)
-            leads[first + 1 :] += scores
-            leads[first] -= scores.sum(axis=0)
-            done += len(scores)
-        return votes, leads
+        sides = self._sides
+        # Suppose that each first class wins. Then move a vote for each pair where it loses.
+        votes = np.arange(len(sides) - 1.0, -1, -1)[:, None]
+        for start in range(0, len(self.weights), _PAIRS_AT_ONCE):
+            some = slice(start, start + _PAIRS_AT_ONCE)
+            second_wins = self.weights[some].dot(terms) >= 0
+            votes = votes + sides[:, some].dot(second_wins.astype(np.float32))
+        return votes, self._lead_weights.dot(terms)
+
+    @once
+    def _sides(self) -> Floats:
+        """For each class and pair: −1 where it is the first, and 1 where it is the second."""
+        firsts, seconds = np.triu_indices(self.class_count, 1)
+        each = np.eye(self.class_count, dtype=np.float32)
+        return each[:, seconds] - each[:, firsts]
+
+    @once
+    def _lead_weights(self) -> Floats:
+        """A sum of linear scores is itself one."""
+        leads: Floats = self._sides.dot(self.weights)
+        return leads
 
     def probabilities(self, scores: Floats) -> Floats:
         return chances(self.log_odds(scores))

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.encoder import CategoryInput
+from engine.data.terms import CategoryInput
 from engine.learners.generative import (
     LOG_TWO_PI,
     GenerativeLearner,

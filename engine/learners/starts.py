@@ -22,7 +22,7 @@ def starting_weights(problem: Problem, recipe: Recipe, line_count: int) -> Float
 
 
 def _given(problem: Problem, theta: tuple[float, ...], line_count: int) -> Floats:
-    names, to_terms = problem.encoder.in_file_units
+    names, to_terms = problem.encoder.file_units.names, problem.encoder.file_units.to_terms
     if len(theta) not in (len(names), len(names) * line_count):
         raise Refusal(
             N_(

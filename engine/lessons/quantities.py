@@ -9,7 +9,7 @@ import numpy as np
 
 from engine import wording
 from engine.arrays import Floats
-from engine.data.encoder import CategoryInput
+from engine.data.terms import CategoryInput
 from engine.fit import Fit
 from engine.history import COST
 from engine.learners.gaussian import GaussianScorer

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.encoder import CategoryInput
+from engine.data.terms import CategoryInput
 from engine.fit import Fit
 from engine.language import _
 from engine.learners.gaussian import GaussianScorer
@@ -151,7 +151,7 @@ def _bayes_rule(model: Model, scorer: GenerativeScorer, terms: Floats) -> Grid:
 
 
 def _contributions(model: Model, scorer: LinearScorer, terms: Floats) -> Grid:
-    names, to_terms = model.encoder.in_file_units
+    names = model.encoder.file_units.names
     if len(scorer.weights) > 1 or len(names) > len(terms):
         shares = (scorer.weights * terms.T).T
         rows = [
@@ -163,6 +163,7 @@ def _contributions(model: Model, scorer: LinearScorer, terms: Floats) -> Grid:
             [_("term"), *model.line_names()],
             [*rows, [_("score"), *_cells(shares.sum(axis=0))]],
         )
+    to_terms = model.encoder.file_units.to_terms
     theta = scorer.weights[0].dot(to_terms)
     values = solve_triangular(to_terms, terms[:, 0], lower=True)
     rounding_error = 1e-12 * abs(to_terms[:, 0] / to_terms.diagonal())

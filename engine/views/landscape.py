@@ -76,12 +76,12 @@ def weights_in(run: Run, other: Fit) -> Floats | None:
         return None
     if other.model.encoder == ours:
         return lines.ravel()
-    (names, theta), (own_names, to_terms) = other.model.theta() or ([], lines), ours.in_file_units
+    (names, theta), own_names = other.model.theta() or ([], lines), ours.file_units.names
     if not set(names) <= set(own_names):
         return None
     spread = np.zeros((len(lines), len(own_names)))
     spread[:, [own_names.index(name) for name in names]] = theta
-    return np.linalg.lstsq(to_terms.T, spread.T)[0].T.ravel()
+    return np.linalg.lstsq(ours.file_units.to_terms.T, spread.T)[0].T.ravel()
 
 
 def path_of(fit: Fit, run: Run) -> Floats | None:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import EVERY_ROW, Floats, Integers, Rows
-from engine.data.encoder import CategoryInput, Cells, Encoder, Input, Term
+from engine.data.encoder import Cells, Encoder
 from engine.data.table import Column, Table, date_label
+from engine.data.terms import CategoryInput, Input, Term
 from engine.fit import Fit
 from engine.language import _
 from engine.wording import number

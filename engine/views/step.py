@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Integers
-from engine.data.encoder import Encoder, NumberInput, Term
+from engine.data.encoder import Encoder
+from engine.data.terms import NumberInput, Term
 from engine.fit import Fit
 from engine.language import _
 from engine.learners.linear import LinearLearner

@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QTreeWidgetItem
 
-from engine.data.encoder import CategoryInput
 from engine.data.selection import Selection
+from engine.data.terms import CategoryInput
 from engine.language import _
 from engine.recipe import SETTINGS
 from engine.views.scene import Scene

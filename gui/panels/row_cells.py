@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTableView
 
 from engine.arrays import Integers
-from engine.data.labels import is_number
+from engine.data.labels import is_number, number_label
 from engine.data.selection import Selection
 from engine.data.table import Column, Table
 from engine.language import _
@@ -146,9 +146,7 @@ class Rows(Cells):
         if column.kind != "number" or not is_number(text) or "e" in text:
             return text
         if column not in self._decimals:
-            first = (
-                column.text(each).partition(".")[2] for each in range(min(len(column.values), 40))
-            )
+            first = (number_label(each).partition(".")[2] for each in column.values[:40].tolist())
             self._decimals[column] = max(map(len, first))
         whole, _point, fraction = text.partition(".")
         return (

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.data.edits import with_cells
-from engine.data.encoder import CategoryInput, Input
 from engine.data.table import Column, Table
+from engine.data.terms import CategoryInput, Input
 from engine.finding import Refusal
 from engine.language import _
 from engine.model import Model

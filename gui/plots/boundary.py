@@ -117,7 +117,7 @@ class BoundaryView(PlotView):
             self.formula.say(_no_boundary(fit.model), "prompt")
         elif drawing.formula:
             self.formula.show_model(drawing.formula)
-        self.accuracy.say(_accuracy(fit) if fit and not drawing.is_blank else "")
+        self.accuracy.say(_accuracy(*drawing.accuracies) if fit and not drawing.is_blank else "")
         self.accuracy.setMinimumWidth(self.accuracy.natural_width)
 
     def _click(self, x: float, y: float) -> None:
@@ -157,12 +157,11 @@ def _no_boundary(model: Model) -> str:
     return text.format(chance=wording.number(1 / len(model.classes), 2))
 
 
-def _accuracy(fit: Fit) -> str:
-    train = wording.percent(fit.train.accuracy)
-    if not fit.test:
-        return _("{share} of training rows").format(share=train)
-    test = wording.percent(fit.test.accuracy)
-    return _("{train} training · {test} test").format(train=train, test=test)
+def _accuracy(train: float, test: float | None = None) -> str:
+    if test is None:
+        return _("{share} of training rows").format(share=wording.percent(train))
+    template = _("{train} training · {test} test")
+    return template.format(train=wording.percent(train), test=wording.percent(test))
 
 
 def _answer_at(place: Place, model: Model, plane: Plane) -> str:

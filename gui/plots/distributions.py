@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.data.encoder import CategoryInput
+from engine.data.terms import CategoryInput
 from engine.fit import Fit
 from engine.language import _
 from engine.learners.generative import GenerativeScorer

@@ -53,6 +53,8 @@ class Drawing:
     pinned: list[Lines] = field(default_factory=list)
     run_names: list[str] = field(default_factory=list)
     formula: Wording | None = None
+    accuracies: tuple[float, ...] = ()
+    """On the training rows, and on the test rows if there are any."""
     bells: list[tuple[Floats, Floats]] = field(default_factory=list)
 
 
@@ -103,6 +105,7 @@ class Draughtsman:
         drawing.shading = _shading(surface, viewport)
         drawing.bells = bells(model, plane)
         drawing.is_blank, drawing.formula = model.is_blank, Wording.of(model)
+        drawing.accuracies = tuple(scored.accuracy for scored in fit.both())
         wrong = np.concatenate([scored.predicted != scored.labels for scored in fit.both()])
         if not drawing.is_blank and len(wrong) == len(plane.x):
             drawing.wrong = np.flatnonzero(wrong)

@@ -34,6 +34,12 @@ class _Scatter(_FillsTheView, pg.ScatterPlotItem):
     def mouseClickEvent(self, event: Any) -> None:
         event.ignore()  # pyqtgraph would make an object of every point to find the one clicked.
 
+    def updateSpots(self, spots: Any = None) -> None:
+        """All look alike, so pyqtgraph need look up only the first one's picture."""
+        spots = self.data if spots is None else spots
+        super().updateSpots(spots[:1])
+        spots["sourceRect"] = spots["sourceRect"][:1]
+
     def show_markers(self, x: Any, y: Any, style: Style) -> None:
         self._marker = style
         self.setData(x=x, y=y, **style._replace(pen=at_scale(style.pen, self._ratio))._asdict())
@@ -74,6 +80,15 @@ class _Strokes(_FillsTheView, pg.GraphicsObject):
             )
 
 
+def _path_through(points: Lines) -> QPainterPath:
+    """pyqtgraph's own way of leaving gaps is several times slower."""
+    x, y = np.asarray(points, dtype=float)
+    is_real = np.isfinite(x + y)
+    joins_the_next = np.append(is_real[1:], False)[is_real]
+    path: QPainterPath = pg.arrayToQPath(x[is_real], y[is_real], joins_the_next, finiteCheck=False)
+    return path
+
+
 class Curves:
     def __init__(self, plot: Plot, depth: float = 0) -> None:
         self._item = plot.add(_Strokes(), depth)
@@ -81,10 +96,7 @@ class Curves:
 
     def draw(self, lines: Sequence[Stroke]) -> None:
         self.lines = [(points, line_pen) for points, line_pen in lines if points.size]
-        self._item.strokes = [
-            (pg.arrayToQPath(*np.asarray(points, dtype=float), connect="finite"), line_pen)
-            for points, line_pen in self.lines
-        ]
+        self._item.strokes = [(_path_through(points), line_pen) for points, line_pen in self.lines]
         self._item.update()
 
 

@@ -102,7 +102,10 @@ class LandscapeView(PlotView):
             self.pair.offer(pairs)
         cost = (run.problem, run.recipe.reset(*STEPPING), self.pair.value)
         start = run.history.checkpoints[0].weights
-        if not self._subject or self._subject[0] != cost or not self._still_covers(start):
+        is_another_cost = not self._subject or self._subject[0] != cost
+        if is_another_cost and self.landscape and self.document.is_dragging:
+            return  # The next frame would outdate a new one. It waits for the end of the drag.
+        if is_another_cost or not self._still_covers(start):
             self._subject = cost, start
             self.landscape = None
             self.document.workers.landscape.replace(
@@ -152,10 +155,8 @@ class LandscapeView(PlotView):
         workspace, fit = self.document.workspace, self.document.fit
         if self.landscape and workspace and fit and self.document.is_current:
             encoder = fit.run.problem.encoder
-            names, to_terms = encoder.in_file_units
-            theta = (
-                self.landscape.weights_at(x, y).reshape(-1, len(encoder.terms) + 1).dot(to_terms)
-            )
+            weights = self.landscape.weights_at(x, y).reshape(-1, len(encoder.terms) + 1)
+            names, theta = encoder.file_units.names, encoder.file_units.theta(weights)
             known = [dict(zip(names, line, strict=True)) for line in theta.tolist()]
             start = [
                 line.get(name, 0.0) for line in known for name in fit.run.problem.all_term_names

@@ -1,19 +1,28 @@
 """The engine's other work, on an input and on one ten times as large."""
 
 import io
+import shutil
 from collections import deque
-from functools import partial
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
 
 import pandas as pd
 
 from engine.comparison import cross_validate, every_model, every_value
 from engine.data.reading import read_table
 from engine.data.selection import select
-from engine.exports.tables import write_table
+from engine.diagnostics import findings
+from engine.exports.python import python_scorer
+from engine.exports.report import report as report_page
+from engine.exports.tables import write_predictions, write_table
 from engine.fit import finished
 from engine.model_file import as_json, describe
+from engine.project import load_project, save_project
 from engine.recipe import DEFAULTS
 from engine.run import Run
+from engine.views.landscape import landscapes
+from engine.workspace import KeptRun, Workspace
 from tests.benchmarks import growth
 from tests.benchmarks.contest import wanted
 from tests.benchmarks.processes import scratch_folder
@@ -25,8 +34,8 @@ def report(seed):
     print_heading("Work", "n", "At n", "At 10n", "Time grows", "Memory grows")
     make = partial(correlated, seed)
 
-    def levels(count):
-        return with_category(seed, make(20_000, 5), count)
+    def levels(how_many):
+        return with_category(seed, make(20_000, 5), how_many)
 
     with scratch_folder() as folder:
 
@@ -36,7 +45,17 @@ def report(seed):
 
         def workbook(rows):
             pd.read_csv(csv(make(rows, 10))()).to_excel(folder / "table.xlsx", index=False)
-            return lambda: folder / "table.xlsx"
+            copies = (folder / f"{rows}-{copy}.xlsx" for copy in count())
+            # The reader remembers the last workbook, so each reading gets a copy.
+            return lambda: Path(shutil.copy(folder / "table.xlsx", next(copies)))
+
+        def saved(fit):
+            save_project(_workspace(fit), folder / "work.blab")
+            return folder / "work.blab"
+
+        def fitted(rows):
+            table = make(rows, 20).table()
+            return lambda: finished(table, DEFAULTS)
 
         work = (
             ("Read n×20", 30_000, read_table, lambda n: csv(make(n, 20))),
@@ -44,6 +63,23 @@ def report(seed):
             ("Read 500×n", 500, read_table, lambda n: csv(make(500, n))),
             ("Read a workbook of n×10", 3000, read_table, workbook),
             ("Write n×20", 10_000, _written, lambda n: make(n, 20).table),
+            ("Findings, n×20", 100_000, findings, fitted),
+            ("Landscape, n×20", 10_000, lambda fit: list(landscapes(fit)), fitted),
+            ("Report, n×20", 100_000, partial(report_page, figures={}), fitted),
+            ("Predictions as CSV, n×20", 10_000, _predicted, fitted),
+            ("Save a project, n×20", 100_000, saved, fitted),
+            (
+                "Open a project, n×20",
+                100_000,
+                load_project,
+                lambda n: cache(lambda: saved(fitted(n)())),
+            ),
+            (
+                "Python file, 500×n",
+                100,
+                _exported,
+                lambda n: partial(finished, make(500, n).table(), DEFAULTS.changed(l2=1)),
+            ),
             ("Model file, n×20", 100_000, _described, lambda n: make(n, 20).table),
             (
                 "Model file, 500×n, λ = 1",
@@ -52,6 +88,7 @@ def report(seed):
                 lambda n: make(500, n).table,
             ),
             ("Model file, 500×n, λ = 0", 500, _described, lambda n: make(500, n).table),
+            ("Model file, 500×n, L1", 500, partial(_described, l1=3), lambda n: make(500, n).table),
             ("Model file, 20k rows, n levels", 50, _described, lambda n: levels(n).table),
             *(
                 (
@@ -84,6 +121,18 @@ def report(seed):
 
 def _written(table):
     write_table(io.BytesIO(), table)
+
+
+def _predicted(fit):
+    write_predictions(io.BytesIO(), fit.model, fit.run.table, fit.model.predict(fit.run.table))
+
+
+def _exported(fit):
+    return python_scorer(fit.model, ())
+
+
+def _workspace(fit):
+    return Workspace(fit.run.table, fit.run.asked, saved_run=KeptRun.of(fit.run))
 
 
 def _described(table, **settings):

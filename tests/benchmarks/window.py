@@ -212,16 +212,24 @@ def large_tables(app, folder, random):
             repeatedly(act)
         yield f"{name}, 1,000,000×20", watch.rate
         yield f"{name} while it plays", playing(app, act, widget)
+    yield "Memory in use", f"{resident_megabytes(os.getpid())} MB"
     with Watch(app.window) as watch:
         rows.sort_by(0)
         app.settle()
     yield "Sorting by probability", watch.duration
+    for name, act in (
+        ("Editing a cell", lambda: rows.model().setData(rows.model().index(0, 2), "1.5")),
+        ("Undoing that", app.document.undo_stack.undo),
+    ):
+        with Watch(app.window) as watch:
+            until_scene(app, act, lambda: app.document.is_current)
+        app.settle()
+        yield name, watch.duration
     app.controller.saving.path = folder / "large.blab"
     with Watch(app.window) as watch:
         app.controller.saving.save()
         app.wait_for(lambda: not app.document.workers.writing.jobs)
     yield "Saving it as a project", watch.duration
-    yield "Memory in use", f"{resident_megabytes(os.getpid())} MB"
     earlier = app.fit.run.table
     with Watch(app.window) as watch:
         until_scene(
@@ -261,10 +269,11 @@ def launching():
                 assert process.poll() is None
                 time.sleep(0.01)
             times.append(time.perf_counter() - began)
+            at_first = resident_megabytes(process.pid)
             time.sleep(2)
             memory = resident_megabytes(process.pid)
             process.kill()
-    return f"median {statistics.median(times):.2f} s; {memory} MB once fully loaded"
+    return f"median {statistics.median(times):.2f} s, {at_first} MB; {memory} MB once fully loaded"
 
 
 def report(seed):

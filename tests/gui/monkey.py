@@ -6,6 +6,7 @@ import random
 import sys
 import tempfile
 import threading
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -26,13 +27,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.run import THE_END
+from engine.data.table import Table
+from engine.run import THE_END, Run
 from gui.plots.base import Plot
 from gui.widgets import Choice
 from tests.gui.driver import INPUTS, LEFT, PLAIN, SAMPLES, Driver, spin
 
 TYPED = ["", "0", "1", "3", "0.5", "0,01", "1e-9", "1e9", "-1", "abc", "1 2 3", "-3, 1, 1", "<b>"]
 KEYS = ["F8", "F8", "F7", "F5", "Shift+F8", "Shift+F7", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Tab", "Del"]
+CENSUS_EVERY, GROWTH = 1000, 1.3
 LEFT_ALONE = ("quit", "manual", "en", "zh")
 
 
@@ -220,6 +223,22 @@ class Monkey:
         if self.app.window.close():
             self.app = self.launch()
 
+    def census(self):
+        """What is alive in a new window with one sample open. More each time is a leak."""
+        self.close_dialogs()
+        self.app.quit()
+        self.app = self.launch()
+        self.app.sample("exams")
+        _collect()
+        alive = Counter(map(type, gc.get_objects()))
+        return {
+            "threads": threading.active_count(),
+            "widgets": len(QApplication.allWidgets()),
+            "tables": alive[Table],
+            "runs": alive[Run],
+            "objects": alive.total(),
+        }
+
 
 def main(count, seed):
     import resource
@@ -243,20 +262,25 @@ def main(count, seed):
         drivers.append(Driver())
         return drivers[-1]
 
-    monkey = Monkey(launch, folder, seed)
+    monkey, censuses = Monkey(launch, folder, seed), []
     for done in range(50, count + 1, 50):
         monkey.act(50)
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        gc.collect()
-        if done % 500 == 0:
-            threads = threading.active_count()
+        _collect()
+        if done % CENSUS_EVERY == 0:
+            censuses.append(monkey.census())
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-            print(
-                f"{done} actions, {len(errors)} errors, {threads} threads, "
-                f"{len(QApplication.allWidgets())} widgets, peak {peak} MB"
-            )
+            print(f"{done} actions, {len(errors)} errors, {censuses[-1]}, peak {peak} MB")
     monkey.app.quit()
-    return 1 if errors else 0
+    if grown := [
+        name for name, first in censuses[0].items() if censuses[-1][name] > GROWTH * first
+    ]:
+        print("These have grown:", *grown)
+    return 1 if errors or grown else 0
+
+
+def _collect():
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
 
 
 if __name__ == "__main__":
