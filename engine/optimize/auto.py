@@ -40,6 +40,9 @@ CURVES_UPWARD = 1e-8
 _STEPS_ON_AN_EVEN_CURVE = 3
 """A sample solved this soon curves much as at zeros, where a rough Hessian is exact."""
 _SWEEP_LEEWAY = 1e-10
+_NO_PROGRESS, _MOST_CRAWLS = 0.9, 30
+_NOTHING = 1e-25
+"""A decrement that rounding alone leaves, as at a perfect fit."""
 _CARRIED = ("curvature", "damping", "age", "spent")
 
 
@@ -81,8 +84,7 @@ class Auto(Newton):
         if cold and (warmed := self._from_sample(state)):
             return warmed
         previous = state.notes.get("decrement", math.inf)
-        direction, decrement, notes = self._heading(state, previous)
-        fresh = not notes["age"]
+        heading = direction, decrement, notes = self._heading(state, previous)
         if leeway := state.notes.get("leeway"):
             notes["leeway"] = leeway
             if state.iteration and decrement < min(leeway * state.cost, SLOW * previous):
@@ -91,17 +93,23 @@ class Auto(Newton):
         length = 1.0 if state.iteration else self.objective.first_stride(state.weights, decrement)
         found = backtrack(self.objective, state, direction, decrement, self.always_fresh, length)
         if not found:
-            return self.downhill(state)
-        status, further = Status.MOVING, self._further(state, direction, decrement, found)
-        found = further or found
+            return state.marked(Status.ARRIVED) if decrement <= _NOTHING else self.downhill(state)
+        further = self._further(state, direction, decrement, found)
+        found, crawls = further or found, state.notes.get("crawls", 0)
         if found.point.cost < self.objective.vanishing_cost:
             status = Status.ARRIVED
-        elif not further and self._is_last_step(state.cost, decrement, previous, fresh):
-            is_minimum = notes["damping"] < CURVES_UPWARD or self.objective.convex
-            status = Status.ARRIVED if is_minimum else Status.STUCK
+        elif not further and self._is_last_step(state.cost, heading, previous):
+            curves_down = notes["damping"] >= CURVES_UPWARD and not self.objective.convex
+            status = Status.STUCK if curves_down else Status.ARRIVED
+        else:
+            # Terms that are alike to the last digit leave a slope that no step can follow far.
+            crawls += not notes["age"] and _NO_PROGRESS * previous < decrement < 1e-9 * state.cost
+            status = Status.STUCK if crawls > _MOST_CRAWLS else Status.MOVING
         if self.always_fresh:
             notes = {"next_hessian": found.point.hessian}
-        return self.advanced(state, direction, found, status, decrement=decrement, **notes)
+        return self.advanced(
+            state, direction, found, status, decrement=decrement, crawls=crawls, **notes
+        )
 
     def _heading(self, state: State, previous: float) -> Heading:
         """By the Hessian in hand while it makes good progress, and else by a new one."""
@@ -139,15 +147,16 @@ class Auto(Newton):
         gain = found.point.cost - further.point.cost if further else 0
         return further if gain > 1e-14 * state.cost else None
 
-    def _is_last_step(self, cost: float, decrement: float, previous: float, fresh: bool) -> bool:
-        if decrement <= max(self.good_enough, 1e-19 * cost, 1e-25):
+    def _is_last_step(self, cost: float, heading: Heading, previous: float) -> bool:
+        decrement, fresh = heading.decrement, not heading.notes["age"]
+        if decrement <= max(self.good_enough, 1e-19 * cost, _NOTHING):
             return True
         if decrement > 1e-9 * cost or not (fresh or previous < math.inf):
             return False
         ratio = decrement / previous if previous else 1.0
+        only_rounding_left = decrement < (1e-11 if ratio > _NO_PROGRESS else 1e-14) * cost
         left_afterwards = decrement * ratio
-        only_rounding_left = fresh and (decrement < 1e-14 * cost or ratio > 0.9)
-        return only_rounding_left or (ratio <= SLOW and left_afterwards < 1e-15 * cost)
+        return (fresh and only_rounding_left) or (ratio <= SLOW and left_afterwards < 1e-15 * cost)
 
     def _fresh_direction(self, state: State) -> Heading:
         return self._direction(state, self._prepared(self.hessian_at(state)))

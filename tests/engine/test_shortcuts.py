@@ -273,3 +273,10 @@ def test_many_classes_reach_the_minimum_from_any_start(start):
     x, y = overlapping(1500, 12, classes=20)
     result = fit(table_of(x, y), l2=0.01, **start)
     assert result.state.cost == pytest.approx(lowest_cost(standardised(x), y, l2=0.01), rel=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_perfect_fit_from_a_poor_guess_has_converged(seed):
+    table = table_of(*overlapping(12, 30, seed=seed))
+    result = fit(table, model="least-squares", poor_guess=True)
+    assert result.outcome == "converged" and result.state.cost < 1e-20
