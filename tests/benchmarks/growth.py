@@ -7,9 +7,9 @@ from tests.benchmarks.timing import duration, timed
 
 
 def usage(work, make_input):
-    """The least seconds of up to three runs, and the most megabytes allocated in one more."""
+    """The least seconds of two or three runs, and the most megabytes allocated in one more."""
     readings = []
-    while len(readings) < 3 and sum(readings) < 2:
+    while len(readings) < (3 if sum(readings) < 2 else 2):
         readings.append(timed(work, make_input())[0])
     given = make_input()
     tracemalloc.start()
