@@ -82,17 +82,7 @@ def select(table: Table, recipe: Recipe) -> Selection:
     usable = labels >= 0 if target.missing is not None or len(chosen) < len(target.levels) else None
     incomplete, fills = NO_ROWS, recipe.missing == "fill"
     if gaps := [column.missing for column in features if column.missing is not None]:
-        usable = labels >= 0
-        incomplete = np.flatnonzero(usable & np.logical_or.reduce(gaps))
-        if recipe.missing is None:
-            fills = 4 * len(incomplete) > int(usable.sum())
-        if not fills:
-            usable[incomplete] = False
-            if not usable.any():
-                raise Refusal(
-                    N_("Every row has an empty cell, so dropping them leaves none."),
-                    remedy=Remedy(N_("Fill the empty cells"), {"missing": "fill"}),
-                )
+        usable, incomplete, fills = _without_gaps(labels >= 0, gaps, recipe)
     train, test = _split(table, recipe, labels, usable)
 
     counts = dict(zip(target.levels, target.level_counts(train), strict=True))
@@ -115,6 +105,21 @@ def select(table: Table, recipe: Recipe) -> Selection:
         incomplete,
         untrained,
     )
+
+
+def _without_gaps(labelled: Mask, gaps: list[Mask], recipe: Recipe) -> tuple[Mask, Integers, bool]:
+    """The usable rows, the incomplete ones, and whether those are filled and not dropped."""
+    has_gap = np.logical_or.reduce(gaps)
+    incomplete = np.flatnonzero(labelled & has_gap)
+    loses_too_many = 4 * len(incomplete) > int(labelled.sum())
+    if recipe.missing == "fill" or (recipe.missing is None and loses_too_many):
+        return labelled, incomplete, True
+    if not (usable := labelled & ~has_gap).any():
+        raise Refusal(
+            N_("Every row has an empty cell, so dropping them leaves none."),
+            remedy=Remedy(N_("Fill the empty cells"), {"missing": "fill"}),
+        )
+    return usable, incomplete, False
 
 
 def _as_classes(column: Column, recipe: Recipe) -> Column:

@@ -18,6 +18,34 @@ GAP = 2e-7
 _SHORT_OF_THE_EDGE = 0.995
 
 
+class _NewtonSystem:
+    """The conditions, made linear at one point. `inside` holds α, β, s and ξ, a line each."""
+
+    def __init__(self, objective: LinearObjective, weights: Floats, inside: Floats) -> None:
+        assert objective.l2 is not None
+        design, targets = objective.design, objective.targets
+        stiffness = objective.l2 * objective.row_count
+        self._design, self._inside, self._ratios = design, inside, inside[2:] / inside[:2]
+        self._influence = 1 / (self._ratios[0] + self._ratios[1])
+        self._signed_influence = targets * self._influence
+        system = design.weighted_gram(self._influence)
+        diagonal_of(system)[:] += stiffness
+        self._root = factorise(system)[0]
+        self._imbalance = design.weighted_sum(targets * inside[0]) - stiffness * weights
+
+    def move(self, wanted: Floats) -> tuple[Floats, Floats, float]:
+        """How the weights and `inside` move to change each product by `dual × wanted`, and the
+        share of that move which keeps `inside` positive."""
+        design, signed, push = self._design, self._signed_influence, wanted[0] - wanted[1]
+        change = solve(self._root, self._imbalance + design.weighted_sum(signed * push))
+        move = np.empty_like(self._inside)
+        move[0] = self._influence * push - signed * design.scores(change)
+        np.negative(move[0], out=move[1])
+        np.subtract(wanted, self._ratios * move[:2], out=move[2:])
+        steepest_fall = max(-float((move / self._inside).min()), 1e-9)
+        return change, move, min(1.0, _SHORT_OF_THE_EDGE / steepest_fall)
+
+
 class InteriorPoint(Optimizer):
     label = N_("Automatic (fast, exact)")
     rule = "α·s = β·ξ = μ,   μ → 0"
@@ -26,42 +54,19 @@ class InteriorPoint(Optimizer):
     objective: LinearObjective
 
     def step(self, state: State, rate: float) -> State:
-        objective = self.objective
-        design, targets, count = objective.design, objective.targets, objective.row_count
-        assert objective.l2 is not None
-        stiffness = objective.l2 * count
+        objective, count = self.objective, self.objective.row_count
         begun = "inside" in state.notes
         inside: Floats = state.notes["inside"] if begun else self._first_guess(state.weights)
         duals, slacks = inside[:2], inside[2:]  # (α, β) and (s, ξ)
-        products, ratios = duals * slacks, slacks / duals
-        influence = 1 / (ratios[0] + ratios[1])
-        system = design.weighted_gram(influence)
-        diagonal_of(system)[:] += stiffness
-        root = factorise(system)[0]
-        imbalance = design.weighted_sum(targets * duals[0]) - stiffness * state.weights
-        signed_influence = targets * influence
-
-        def newton(wanted: Floats) -> tuple[Floats, Floats, float]:
-            """The move that changes each product by `dual × wanted`, and how much of it fits."""
-            push = wanted[0] - wanted[1]
-            change = solve(root, imbalance + design.weighted_sum(signed_influence * push))
-            move = np.empty_like(inside)
-            move[0] = influence * push - signed_influence * design.scores(change)
-            np.negative(move[0], out=move[1])
-            np.subtract(wanted, ratios * move[:2], out=move[2:])
-            return (
-                change,
-                move,
-                min(1.0, _SHORT_OF_THE_EDGE / max(-float((move / inside).min()), 1e-9)),
-            )
+        system = _NewtonSystem(objective, state.weights, inside)
 
         # Mehrotra's way: see how far a step straight for μ = 0 gets, and aim accordingly.
-        _change, probe, length = newton(-slacks)
-        mean, second_order = float(products.sum()) / (2 * count), probe[:2] * probe[2:]
+        _change, probe, length = system.move(-slacks)
+        mean, second_order = float((duals * slacks).sum()) / (2 * count), probe[:2] * probe[2:]
         reached = max(0.0, 1 - length + length**2 * float(second_order.sum()) / (2 * count * mean))
         # That aim can circle for ever. After a setback, only halve μ, which evens the products out.
         aim = mean / 2 if state.notes.get("setback") else mean * reached**3 - second_order
-        change, move, length = newton(aim / duals - slacks)
+        change, move, length = system.move(aim / duals - slacks)
 
         weights, inside = state.weights + length * change, inside + length * move
         point = objective.evaluate(weights)
