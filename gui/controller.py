@@ -93,10 +93,13 @@ class Controller(QObject):
 
         def with_fit(fit: Fit) -> None:
             def show(found: tuple[ModelFile, Finding | None]) -> None:
+                scores = self.apply_page.scores if self.is_applying else None
                 self.show_model(found[0], fit.run.table.name)
+                if scores:  # A remedy was taken on that page.
+                    self.apply_page.score(scores.source, scores.reading)
                 if worst := found[1]:
                     actions = remedies(worst, self._predict_after)
-                    self.window.notice.say(worst.message, actions, serious=True)
+                    self.apply_page.warning.say(worst.message, actions, serious=True)
 
             job = Job(lambda: (describe(fit), worst_finding(fit)), show, _("Preparing the model…"))
             self.document.workers.reading.replace(job)
@@ -133,6 +136,7 @@ class Controller(QObject):
         size = QApplication.font().pointSizeF() * _PRESENTATION_SCALE
         self.workbench.show_only_plots(presenting)
         self.workbench.setStyleSheet(f"* {{ font-size: {size:.1f}pt }}" if presenting else "")
+        self.document.refresh()  # Figures claim their widths in the new type.
 
     def switch_language(self, code: str) -> None:
         """Texts are set as widgets are made, so a new window takes over."""

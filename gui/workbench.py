@@ -170,6 +170,7 @@ class Workbench(QWidget):
     def show_only_plots(self, only: bool) -> None:
         for part in (self.settings, self.beneath):
             part.setVisible(not only)
+        self.boundary.stack_the_footer(only)
         self._share_the_side()
 
     def cover(self, text: str) -> None:

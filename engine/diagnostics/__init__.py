@@ -12,6 +12,7 @@ from engine.finding import Finding
 from engine.fit import Fit
 from engine.history import History
 
+UNFINISHED = ("stopped", "diverged")
 _about_data: WeakKeyDictionary[History, list[Finding]] = WeakKeyDictionary()
 
 
@@ -26,5 +27,6 @@ def findings(fit: Fit) -> list[Finding]:
 
 
 def worst_finding(fit: Fit) -> Finding | None:
-    """The first that makes the answer untrustworthy."""
-    return next((each for each in findings(fit) if each.serious), None)
+    """Of those that make the answer untrustworthy. An unfinished run's comes first."""
+    serious = [each for each in findings(fit) if each.serious]
+    return min(serious, key=lambda each: each.kind not in UNFINISHED, default=None)

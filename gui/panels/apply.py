@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from engine import wording
 from engine.data.reading import Pasted, read_table, reading_line
 from engine.data.table import Table
+from engine.diagnostics import UNFINISHED
 from engine.finding import Finding, Refusal
 from engine.language import _, pgettext
 from engine.metrics import measure
@@ -29,6 +30,7 @@ from gui.layouts import (
     splitter,
 )
 from gui.panels.grids import GridRow
+from gui.panels.notice import Message
 from gui.panels.reading import reading_link
 from gui.panels.rows import RowsView
 from gui.panels.typed_row import TypedRow
@@ -77,7 +79,9 @@ class ApplyPage(QWidget):
         self.target = self._drop_target()
         self.results = splitter(DOWN, self._predictions(), self.metrics)
         self.results.setSizes([400, 280])
-        self.setLayout(row(self._side(), (self.target, 1), (self.results, 1), margins=8, spacing=8))
+        self.warning = Message()
+        main = column(self.warning, (self.target, 1), (self.results, 1), spacing=8)
+        self.setLayout(row(self._side(), (main, 1), margins=8, spacing=8))
 
     def _side(self) -> QWidget:
         sections = column(
@@ -121,6 +125,10 @@ class ApplyPage(QWidget):
         self.model_file, self.name = model_file, name
         self.about.setText(_about(model_file))
         self.typed.use(model_file.model)
+        self.warning.hide()
+        if model_file.training.outcome != "converged" and model_file.findings:
+            worst = min(model_file.findings, key=lambda each: each.kind not in UNFINISHED)
+            self.warning.say(worst.message, serious=True)
         self._show(None)
 
     def score(
@@ -164,8 +172,7 @@ def _about(model_file: ModelFile) -> str:
         file=training.file,
         accuracy=wording.percent(model_file.metrics.train.accuracy),
     )
-    serious = [each.message for each in model_file.findings[:1] if training.outcome != "converged"]
-    return "\n\n".join([facts, wording.formula(model_file.model, 6), *serious])
+    return f"{facts}\n\n{wording.formula(model_file.model, 6)}"
 
 
 def _scored(model_file: ModelFile, source: Path | Pasted, reading: Recipe) -> Scores:

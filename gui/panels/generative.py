@@ -54,6 +54,7 @@ class GenerativeTools(View):
             _("Synthetic rows. The plot draws them as small crosses."),
             document.workers.preview,
         )
+        self.view.rows.rounded = True
         self.to_logistic = button(
             _(_TO_LOGISTIC),
             _("Gradient descent from this w and b. It moves away, as it has another aim."),
@@ -61,7 +62,7 @@ class GenerativeTools(View):
         )
         rows, seed = label(self.count.accessibleName()), label(self.seed.accessibleName())
         controls = row(rows, self.count, seed, self.seed, self.draw, self.save, self.clear, STRETCH)
-        self.setLayout(column(controls, (self.view, 1), STRETCH))
+        self.setLayout(column(controls, (self.view, 100), STRETCH))
         self._show(None)
 
     def _generate(self) -> None:

@@ -112,6 +112,7 @@ class LessonPanel(View):
         self.stages, self.done, self._answer, self._sequel, has_generated = progress
         self._introduce_step()
         self._turn_page(self.done or self.stage.start)
+        self._focus_the_way_on()
         if has_generated:
             self._generate()
 

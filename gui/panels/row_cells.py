@@ -46,6 +46,8 @@ class Rows(Cells):
         self.order: Integers | None = None
         """The table rows on show, in order. None for all of them, as they stand."""
         self.editable = False
+        self.rounded = False
+        """Whether numbers are cut to a few digits, where the rest mean nothing."""
         self.columns: list[int | str] = []
         self._pages: dict[int, Prediction] = {}
         self._decimals: WeakKeyDictionary[Column, int] = WeakKeyDictionary()
@@ -103,7 +105,7 @@ class Rows(Cells):
         if column != FIGURE:
             return _("prediction") if column == PREDICTION else "   " + _("note")
         if not model.scorer.probabilistic:
-            return _("score")
+            return _("votes") if model.scorer.scheme == "ovo" else _("score")
         return f"P({model.classes[1]})" if len(model.classes) == 2 else _("P(prediction)")
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
@@ -118,7 +120,7 @@ class Rows(Cells):
         if not self.table or row >= self.filled_rows or not (self.model or isinstance(shown, str)):
             return "", LEFT, None
         if isinstance(shown, str):
-            return self._aligned(self.table.column(shown), self.table_row(row)), RIGHT, None
+            return self.spelled(self.table.column(shown), self.table_row(row)), RIGHT, None
         text = self._answer(row, shown)
         if shown == NOTE:
             return text, LEFT, theme.colours.muted
@@ -140,8 +142,10 @@ class Rows(Cells):
             return tooltip(self._answer(place, NOTE).strip())
         return super().data(index, role)
 
-    def _aligned(self, column: Column, row: int) -> str:
+    def spelled(self, column: Column, row: int) -> str:
         """Numbers are padded with zeros to their column's decimals, so that they line up."""
+        if self.rounded and column.kind == "number":
+            return number(column.values.item(row), 5, padded=True)
         text = column.text(row)
         if column.kind != "number" or not is_number(text) or "e" in text:
             return text

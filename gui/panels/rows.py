@@ -107,7 +107,7 @@ class RowsView(PlainTable):
             if place < _MOST_FITTED:
                 texts = ["−00.000" if column == FIGURE else "−0.000", self._headings[place] + " "]
                 if isinstance(column, str):
-                    texts += map(table.column(column).text, first_rows)
+                    texts += (self.rows.spelled(table.column(column), row) for row in first_rows)
                 elif model and column == PREDICTION:
                     texts += ("✗ " + each for each in model.classes)
                 self.setColumnWidth(place, min(max(map(advance, texts)) + 14, _WIDEST))

@@ -106,6 +106,6 @@ class StepPanel(View):
 
     def _claim_room(self) -> None:
         """The step's result is its last column, so the table beside it gives way."""
-        shown, beside = self.grids.views[: len(self.grids.grids)], self.parentWidget()
-        wanted = shown[0].natural_width + _MARGINS if len(shown) == 1 else 0
+        shown, beside = self.grids.views[: min(len(self.grids.grids), 2)], self.parentWidget()
+        wanted = sum(view.natural_width + _MARGINS for view in shown)
         self.setMinimumWidth(min(wanted, int(_MOST_SHARE * beside.width())) if beside else 0)

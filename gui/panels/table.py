@@ -62,10 +62,11 @@ class TablePanel(View):
             scene.workspace.table, fit.model if fit else None, fit.run.selection if fit else None
         )
         if not self.view.currentIndex().isValid() and self.view.hasFocus():
-            # Typing goes on.
-            self.view.setCurrentIndex(
-                self.view.rows.index(max(current.row(), 0), max(current.column(), 0))
-            )
+            # Typing goes on, or begins.
+            cells = self.view.rows
+            same = cells.index(current.row(), current.column())
+            goes_on = same.isValid() and cells.filled_rows
+            self.view.setCurrentIndex(same if goes_on else cells.index(0, 0))
 
     def _scroll_home(self) -> None:
         for bar in (self.view.horizontalScrollBar(), self.view.verticalScrollBar()):

@@ -54,8 +54,8 @@ class BoundaryView(PlotView):
         self.formula, self.accuracy = Formula(), Line("title", right=True)
         self.options = BoundaryOptions(document)
         header = row(heading(self.title, help), (self.legend, 1), self.editor.switch)
-        footer = row((self.formula, 1), self.accuracy)
-        self.setLayout(row(card(header, self.editor, (plot, 1), self.options, footer)))
+        self._footer = row((self.formula, 1), self.accuracy)
+        self.setLayout(row(card(header, self.editor, (plot, 1), self.options, self._footer)))
 
         self.options.shade.chosen.connect(self.refresh)
         plot.moved.connect(self.refresh)
@@ -67,6 +67,11 @@ class BoundaryView(PlotView):
     @property
     def captions(self) -> list[str]:
         return [self.formula.line.text(), self.accuracy.text(), *self.options.captions]
+
+    def stack_the_footer(self, stacked: bool) -> None:
+        """In large type, the formula needs a line to itself."""
+        ways = self._footer.Direction
+        self._footer.setDirection(ways.TopToBottom if stacked else ways.LeftToRight)
 
     def reframe(self) -> None:
         self._plane_framed = None

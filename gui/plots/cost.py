@@ -35,6 +35,8 @@ from gui.theme import theme
 from gui.view import Order
 from gui.widgets import Choice, Line, heading, label, toggle
 
+_RIVALS_IN_A_RACE = 5
+
 
 class _Costs(NamedTuple):
     own: Trace | None
@@ -81,7 +83,7 @@ class CostView(PlotView):
         )
         self.setLayout(row(card(header, self.legend, self.closed_form, (self.plot, 1))))
         self.measure.chosen.connect(self.refresh)
-        document.opened.connect(lambda: self.log.setChecked(False))
+        document.opened.connect(self._choose_scale)
         self.plot.getPlotItem().layout.setContentsMargins(0, 6, 18, 2)  # For "20,000" at the end.
         self._iteration: int | None = None
 
@@ -90,6 +92,11 @@ class CostView(PlotView):
         if self._iteration is None:
             return [self.value.text()]
         return [_("Iteration {at:,}").format(at=self._iteration) + " · " + self.value.text()]
+
+    def _choose_scale(self) -> None:
+        """A project may hold a race."""
+        workspace = self.document.workspace
+        self.log.setChecked(bool(workspace and len(workspace.pinned) >= _RIVALS_IN_A_RACE))
 
     def show_logs(self) -> None:
         self.log.setChecked(True)
@@ -151,7 +158,7 @@ class CostView(PlotView):
         self.legend.show_keys(keys)
         is_alone = costs.own is not None and len(keys) == 1
         self.legend.setVisible(not is_alone)
-        self.name.say(own_name if is_alone else "")
+        self.name.say(own_name if is_alone or not costs.own else "")
 
     def _guides(self, fit: Fit, costs: _Costs) -> list[Stroke]:
         """The minimum, and each iteration at which the rate was changed."""

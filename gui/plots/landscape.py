@@ -12,10 +12,12 @@ from engine.language import _
 from engine.recipe import STEPPING
 from engine.views.landscape import MOST_MINIMISED, Landscape, has_landscape, landscapes, path_of
 from engine.views.scene import Scene
+from engine.views.trace import run_names
 from gui.document import Document
 from gui.layouts import column, row
 from gui.plots.ink import marker, pen, rgb
 from gui.plots.items import Curves, Group, Marks, Picture, Stroke
+from gui.plots.legend import Key
 from gui.plots.view import PlotView
 from gui.theme import theme
 from gui.view import Order
@@ -97,6 +99,7 @@ class LandscapeView(PlotView):
         if not paths or not scene.fit:
             return
         run, self._paths = scene.fit.run, paths
+        self._name_paths(run_names(scene.fit, scene.pinned))
         if (pairs := _pairs_among(len(scene.fit.state.weights))) != self.pair.choices:
             self.pair.offer({})  # Other parameters start from the usual pair.
             self.pair.offer(pairs)
@@ -113,6 +116,16 @@ class LandscapeView(PlotView):
             )
             self._draw_relief()
         self._draw_paths()
+
+    def _name_paths(self, names: list[str]) -> None:
+        """For a saved figure. On screen, the cost plot's legend serves for both."""
+        own, *pinned = names
+        keys = [
+            Key(name, theme.colours.of_run(place))
+            for place, name in enumerate(pinned)
+            if self._paths[place] is not None
+        ]
+        self.legend.show_keys([Key(own, theme.colours.accent), *keys] if keys else [])
 
     def _still_covers(self, start: Floats) -> bool:
         if np.array_equal(start, self._subject[1]):

@@ -177,13 +177,10 @@ class SweepView(View):
             on_offer = offered(
                 scene.workspace.recipe.reset("optimizer"), len(scene.fit.model.classes)
             )
-            self.setting.offer(
-                {
-                    name: _(SETTINGS[name].label)
-                    for name in ("l2", "l1", "degree")
-                    if name in on_offer
-                }
-            )
+            names = [name for name in ("l2", "l1", "degree") if name in on_offer]
+            if len(self.setting.choices) == 1 < len(names):  # The only one was nobody's choice.
+                self.setting.offer({})
+            self.setting.offer({name: _(SETTINGS[name].label) for name in names})
             self.study.switch.setEnabled(bool(self.setting.choices))
             self.setting.setVisible(bool(self.setting.choices))
             if not self.setting.choices:

@@ -46,3 +46,13 @@ def test_a_lesson_starts_with_the_focus(app):
     app.controller.menus.actions["lesson line"].trigger()
     app.settle()
     assert app.controller.teaching.panel.isAncestorOf(app.window.focusWidget())
+
+
+def test_a_new_table_takes_typing_whichever_cell_was_current(app):
+    app.sample("blobs")
+    view = app.bench.table.view
+    view.setCurrentIndex(view.rows.index(4, 3))
+    app.press("Ctrl+Shift+N")
+    app.press("7")
+    app.press("Tab")
+    assert app.document.workspace.table.columns[0].values.tolist() == [7]

@@ -121,3 +121,11 @@ def test_counts_of_coinciding_rows_do_not_overlap(app):
         item for item in app.bench.boundary.plot.box.allChildren() if isinstance(item, TextItem)
     ]
     assert sorted(item.toPlainText() for item in texts if item.isVisible()) == ["2", "5"]
+
+
+def test_presenting_cuts_off_neither_the_formula_nor_the_cost(app):
+    app.sample("exams")
+    app.press("F8", times=3)
+    app.press("F11")
+    for line in (app.bench.boundary.formula.line, app.bench.cost.value):
+        assert line.text() and line.natural_width <= line.width()
