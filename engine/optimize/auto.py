@@ -30,6 +30,7 @@ SLOW = 0.2
 MEMORY = 20
 ROUGH_AGES = (2, 6, 18, 54, 162)
 """While a true Hessian is not yet paid for, a rough one is taken at these ages."""
+_CAUTION = 0.3
 OLDEST_HESSIAN = 400
 _STEPS_TO_FINISH = 50
 """About how many slow steps the last digits take. A Hessian that costs less is a better buy."""
@@ -128,11 +129,13 @@ class Auto(Newton):
         nearly_there = stale.decrement < 1e-13 * state.cost and price < _STEPS_TO_FINISH
         if paid_for or nearly_there or stale.decrement < 0:
             return self._fresh_direction(state)
-        if age in ROUGH_AGES and (rough := self.objective.rough_hessian(state.weights)) is not None:
-            return self._direction(
-                state, self._prepared(rough) | {"age": age, "spent": stale.notes["spent"]}
-            )
-        return stale
+        if age not in ROUGH_AGES or (rough := self.objective.rough_hessian(state.weights)) is None:
+            return stale
+        if 2 * self.objective.size > self.objective.row_count:
+            # With so few rows a class, its block is nearly flat, and it would leap far too far.
+            rough += _CAUTION * np.linalg.norm(state.gradient) * np.eye(rough.shape[-1])
+        kept = {name: stale.notes[name] for name in ("age", "spent")}
+        return self._direction(state, self._prepared(rough) | kept)
 
     def _further(
         self, state: State, direction: Floats, decrement: float, found: Found

@@ -7,9 +7,10 @@ from scipy.stats import multivariate_normal
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.multiclass import OneVsOneClassifier
 
+from engine.data.reading import read_table
 from engine.fit import finished
 from engine.history import COST, ERROR_RATE
-from engine.learners import linear
+from engine.learners import linear, softmax
 from engine.learners.losses import LogLoss
 from engine.learners.multiclass import chances
 from engine.learners.narrowing import Narrowing
@@ -19,6 +20,7 @@ from engine.optimize.cholesky import factorise, solve
 from engine.recipe import DEFAULTS
 from engine.run import THE_END, Run
 from tests.engine.support import (
+    SAMPLES,
     fit,
     lowest_cost,
     named,
@@ -280,3 +282,12 @@ def test_a_perfect_fit_from_a_poor_guess_has_converged(seed):
     table = table_of(*overlapping(12, 30, seed=seed))
     result = fit(table, model="least-squares", poor_guess=True)
     assert result.outcome == "converged" and result.state.cost < 1e-20
+
+
+@pytest.mark.parametrize(("l2", "outcome"), [(0.0, "separable"), (0.01, "converged")])
+def test_many_small_classes_need_no_hessian_of_all_their_weights(monkeypatch, l2, outcome):
+    monkeypatch.delattr(softmax, "_hessian")  # It would take gigabytes here.
+    table = read_table(SAMPLES / "wine.csv")
+    result = fit(table, target="magnesium", degree=2, l2=l2)
+    assert result.state.weights.size > 4000 and result.outcome == outcome
+    assert not l2 or np.linalg.norm(result.state.gradient) < 1e-9

@@ -227,12 +227,13 @@ class Monkey:
         """What is alive in a new window with one sample open. More each time is a leak."""
         self.close_dialogs()
         self.app.quit()
+        threads = threading.active_count()
         self.app = self.launch()
         self.app.sample("exams")
         _collect()
         alive = Counter(map(type, gc.get_objects()))
         return {
-            "threads": threading.active_count(),
+            "threads": threads,
             "widgets": len(QApplication.allWidgets()),
             "tables": alive[Table],
             "runs": alive[Run],
