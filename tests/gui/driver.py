@@ -82,7 +82,7 @@ class Driver:
 
     def quit(self):
         if self.window.isVisible():
-            with self.answering(QMessageBox.StandardButton.Discard, optional=True):
+            with self.answering(lambda _box: QMessageBox.StandardButton.Discard, optional=True):
                 self.window.close()
 
     def drop(self, *paths, text=None, settle=True):

@@ -30,6 +30,8 @@ class Desktop(ExitStack):
         server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-noreset"]
         display = self.start(*server, stdout=subprocess.PIPE).stdout.readline()
         self.environment["DISPLAY"] = f":{int(display)}"
+        # X swaps keymaps at the first key, and a window manager misses keys while it catches up.
+        self.press("shift")
         self.start("openbox", "--startup", "touch openbox-ready")
         wait_for(Path(self.environment["HOME"], "openbox-ready").exists, "the window manager")
 
