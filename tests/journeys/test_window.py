@@ -41,7 +41,7 @@ def save(desktop, path, *keys):
 
 
 def close(desktop, process, capfd):
-    desktop.press("alt+F4")
+    desktop.press("ctrl+q")
     assert process.wait(PATIENCE_SECONDS) == 0
     # Qt prints an exception in a slot, and carries on.
     assert "Traceback" not in capfd.readouterr().err
