@@ -19,7 +19,7 @@ BEYOND_DOUBT = 9.0
 _NEARLY_FLAT, _FLAT = 1e-9, 1e-19
 _CELLS_AT_ONCE = 2_000_000
 _TOLERANCE = 1e-6
-_MARGINS_A_ROUND = 300
+_MARGINS_A_ROUND, _MOST_MENDINGS = 300, 10
 
 
 class Runaway(NamedTuple):
@@ -84,11 +84,28 @@ def _pinned(objective: LinearObjective, weights: Floats) -> bool:
     return len(independent_lines(gram)) == len(gram)
 
 
+def _near_the_weights(objective: LinearObjective, free: Floats, weights: Floats) -> Floats | None:
+    """Most often the weights already point along a rising direction, but for a few margins.
+
+    Holding those still is far quicker than a linear program, where many directions are free.
+    """
+    mixture, held = weights.dot(free), np.empty((0, free.shape[1]))
+    for _round in range(_MOST_MENDINGS):
+        checkpoint()
+        margins = objective.margins(free.dot(mixture))
+        lowered = np.flatnonzero(margins <= -_TOLERANCE)
+        if not margins.max() > 1 or len(lowered) > _MARGINS_A_ROUND:
+            break
+        if not len(lowered):
+            return margins
+        held = np.vstack([held, objective.margin_lines(lowered).dot(free)])
+        mixture = mixture - np.linalg.lstsq(held, held.dot(mixture))[0]
+    return None
+
+
 def _rising_margins(objective: LinearObjective, free: Floats, weights: Floats) -> Floats | None:
     """The margins along a free direction that lowers none and raises some, if there is one."""
-    # Most often the weights themselves already point along one.
-    margins = objective.margins(free.dot(weights.dot(free)))
-    if margins.max() > 1 and margins.min() > -_TOLERANCE:
+    if (margins := _near_the_weights(objective, free, weights)) is not None:
         return margins
 
     from scipy.optimize import linprog

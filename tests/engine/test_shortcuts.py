@@ -291,3 +291,11 @@ def test_many_small_classes_need_no_hessian_of_all_their_weights(monkeypatch, l2
     result = fit(table, target="magnesium", degree=2, l2=l2)
     assert result.state.weights.size > 4000 and result.outcome == outcome
     assert not l2 or np.linalg.norm(result.state.gradient) < 1e-9
+
+
+def test_many_small_separable_classes_need_no_linear_program(monkeypatch):
+    monkeypatch.delattr("scipy.optimize.linprog")  # It would take minutes and gigabytes here.
+    features = ["species", "island", "bill depth (mm)", "flipper length (mm)", "body mass (g)"]
+    settings = {"features": [*features, "sex", "year"], "missing": "fill"}
+    result = fit(read_table(SAMPLES / "penguins.csv"), target="bill length (mm)", **settings)
+    assert result.outcome == "separable"
