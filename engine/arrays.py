@@ -1,5 +1,6 @@
 """The kinds of numpy array that the engine passes around, and quick ways into them."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +18,18 @@ EVERY_ROW = slice(None)
 def picked(values: NDArray[Any], rows: Rows) -> NDArray[Any]:
     """`values[rows]`, by the quicker `take`."""
     return values[rows] if isinstance(rows, slice) else values.take(rows)
+
+
+def side_by_side(lines: Sequence[Floats]) -> Floats | None:
+    """The lines as one matrix without a copy, if they lie evenly spaced in one piece of memory."""
+    first = lines[0]
+    if first.base is None or any(line.base is not first.base for line in lines):
+        return None
+    gaps = set(np.diff([line.ctypes.data for line in lines]).tolist()) or {first.nbytes}
+    if len(gaps) > 1 or min(gaps) < first.nbytes or not all(one.flags.forc for one in lines):
+        return None
+    shape, strides = (len(lines), len(first)), (min(gaps), first.itemsize)
+    return np.lib.stride_tricks.as_strided(first, shape, strides, writeable=False)
 
 
 def diagonal_of(square: Floats) -> Floats:

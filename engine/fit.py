@@ -68,6 +68,11 @@ class Fit:
         )
 
     @once
+    def gradient(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return self.run.learner.gradient(self.state)
+
+    @once
     def outcome(self) -> Outcome:
         if self.run.has_diverged(self.state):
             return "diverged"

@@ -50,7 +50,7 @@ class Model(msgspec.Struct, frozen=True):
         return self.scorer.linear_weights is not None and not self.scorer.linear_weights.any()
 
     def scores(self, design: Design) -> Floats:
-        scores: Floats = design.joined(self.scorer.scores)
+        scores: Floats = design.joined(self.scorer.scores_of)
         return scores
 
     def decide(self, scores: Floats) -> Integers:
@@ -111,13 +111,11 @@ class Model(msgspec.Struct, frozen=True):
         cells = self.encoder.cells(columns, rows)
         count, width = len(cells[0]), len(self.encoder.terms) + 1
         classes, figures = np.empty(count, dtype=np.int32), np.empty((len(self.classes), count))
-        silent = self.encoder.silent_inputs
+        silent, block_of = self.encoder.silent_inputs, self.encoder.blocks(cells)
 
         def score(span: slice) -> Integers:
             some = [values[span] for values in cells]
-            block = np.empty((width, len(some[0])))
-            self.encoder.fill(block, some)
-            scores = self.scorer.scores(block)
+            scores = self.scorer.scores_of(block_of(span))
             classes[span], figures[:, span] = self.decide(scores), self.figures(scores)
             known = np.isfinite(figures[:, span]).all(axis=0) & scorable(self.encoder, some, silent)
             return int(span.start) + np.flatnonzero(~known)

@@ -1,6 +1,6 @@
 """From a table and a recipe to a learner's problem. Runs on the same rows share this work."""
 
-from engine.data.features import Scaling, count_terms, learn_encoder, learn_inputs
+from engine.data.features import Scaling, count_terms, learn_encoder, learn_inputs, training_columns
 from engine.data.problem import Problem
 from engine.data.selection import Selection
 from engine.finding import Refusal, Remedy
@@ -22,7 +22,8 @@ class Preparation:
             _refuse_if_too_large(self.selection, recipe, len(problem.encoder.terms))
         else:
             kind = MODELS[recipe.model]
-            inputs = learn_inputs(self.selection, recipe, kind.independent_features)
+            columns = training_columns(self.selection)
+            inputs = learn_inputs(self.selection, columns, recipe, kind.independent_features)
             _refuse_if_too_large(self.selection, recipe, count_terms(inputs, recipe.degree))
             # Designs are large, so only a run's own and its exact twin's are kept.
             self._problems = {
@@ -30,9 +31,7 @@ class Preparation:
                 for other, each in list(self._problems.items())[-1:]
                 if other[0] == key[0]
             }
-            problem = Problem(
-                self.selection, *learn_encoder(self.selection, inputs, *key), scaling=key[1]
-            )
+            problem = Problem(self.selection, *learn_encoder(columns, inputs, *key), scaling=key[1])
             self._problems[key] = problem
         too_wide = (
             MODELS[recipe.model].generative and problem.design.width > problem.design.row_count
@@ -55,9 +54,9 @@ class Preparation:
         degree = max(len(term.factors) for term in problem.encoder.terms)
         if problem.scaling == "none" and (twin := self._problems.get((degree, "full"))):
             return twin
-        inputs = list(problem.encoder.inputs)
+        columns, inputs = training_columns(self.selection), list(problem.encoder.inputs)
         return Problem(
-            self.selection, *learn_encoder(self.selection, inputs, degree, "terms"), scaling="terms"
+            self.selection, *learn_encoder(columns, inputs, degree, "terms"), scaling="terms"
         )
 
 

@@ -5,14 +5,15 @@ term  x = (product of inputs − mean) / deviation    or a level's 0/1 in place 
 """
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Rows
+from engine.arrays import Floats, Rows, side_by_side
+from engine.data.blocks import Block, CellBlock
 from engine.data.design import Design
 from engine.data.table import Column
 from engine.data.terms import INTERCEPT, CategoryInput, Input, NumberInput, Term
@@ -20,7 +21,11 @@ from engine.data.units import FileUnits
 from engine.finding import listed
 from engine.language import _
 from engine.once import once
-from engine.parallel import each, each_column
+from engine.parallel import each_column
+
+_CELLS_NOT_WORTH_A_COPY = 1_000_000
+_FURTHEST_MEAN = 30
+"""In deviations from zero. Reading such cells in place costs under two digits of sixteen."""
 
 Cells = list[NDArray[Any]]
 """For each input, its numbers or its positions among the levels."""
@@ -71,17 +76,46 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
         return "; ".join(reasons) or _("its numbers are too large to score")
 
     def design(self, cells: Cells) -> Design:
-        design = Design(len(self.terms) + 1, len(cells[0]))
+        """The same numbers give the same design to the last bit, wherever they lie in memory."""
+        if not self._reads_in_place(cells):
+            return self.written_out(cells)
+        if (matrix := side_by_side(cells)) is None:
+            matrix = np.empty((len(cells), len(cells[0])))
+            pairs = list(zip(matrix, cells, strict=True))
+            each_column(lambda pair: np.copyto(*pair), pairs, len(cells[0]))
+        return Design.of_cells(matrix, *self._plain_scaling)
 
-        def fill(pair: tuple[Floats, slice]) -> None:
-            slab, rows = pair
+    def blocks(self, cells: Cells) -> Callable[[slice], Block]:
+        """For a single pass, so that no more than a block of the terms is ever written out."""
+        if self._reads_in_place(cells) and (matrix := side_by_side(cells)) is not None:
+            return CellBlock(matrix, *self._plain_scaling).stretch
+
+        def written(rows: slice) -> Block:
+            some = [values[rows] for values in cells]
+            self.fill(terms := np.empty((len(self.terms) + 1, len(some[0]))), some)
+            return Block(terms)
+
+        return written
+
+    def _reads_in_place(self, cells: Cells) -> bool:
+        return len(cells) * len(cells[0]) > _CELLS_NOT_WORTH_A_COPY and bool(self._plain_scaling)
+
+    @once
+    def _plain_scaling(self) -> tuple[Floats, ...]:
+        """The means and 1/deviations, where each term is just its input and no mean is far off."""
+        numbers = [source for source in self.inputs if isinstance(source, NumberInput)]
+        if self.terms != tuple(Term((source.column,), 0.0, 1.0) for source in self.inputs):
+            return ()
+        means = np.array([source.mean for source in numbers])
+        scales = 1 / np.array([source.deviation for source in numbers])
+        is_moderate = (abs(means) * scales < _FURTHEST_MEAN) & (abs(np.log10(scales)) < 50)
+        return (means, scales) if len(numbers) == len(self.inputs) and is_moderate.all() else ()
+
+    def written_out(self, cells: Cells) -> Design:
+        def fill(slab: Floats, rows: slice) -> None:
             self.fill(slab, [values[rows].reshape(slab.shape[1:]) for values in cells])
 
-        if len(design.blocks) == 1:
-            self.fill(design.blocks[0][0], cells)
-        else:
-            each(fill, design.slabs)
-        return design
+        return Design.made(len(self.terms) + 1, len(cells[0]), fill, in_slabs=True)
 
     def fill(self, block: Floats, cells: Cells) -> None:
         """Write these rows' terms into the block."""

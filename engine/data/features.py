@@ -2,11 +2,12 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
-from engine.arrays import Floats, Rows, picked
+from engine.arrays import EVERY_ROW, Floats
 from engine.data.design import Design
 from engine.data.encoder import Encoder
 from engine.data.labels import positions_among, sorted_labels
@@ -25,8 +26,25 @@ Scaling = Literal["full", "terms", "inputs", "none"]
 _ROUNDING = 1e-12
 
 
-def learn_inputs(selection: Selection, recipe: Recipe, two_values_are_levels: bool) -> list[Input]:
-    table, rows = selection.table, selection.train
+def training_columns(selection: Selection) -> Sequence[Column]:
+    """The features on the training rows alone. Numbers are gathered side by side."""
+    features, rows = selection.features, selection.train
+    if isinstance(rows, slice):
+        return features
+    numbers = [column for column in features if column.kind != "text"]
+    room = dict(zip(numbers, np.empty((len(numbers), len(rows))), strict=True))
+
+    def gathered(column: Column) -> Column:
+        values = column.values.take(rows, out=room.get(column), mode="wrap")
+        return Column(column.name, column.kind, values, column.levels)
+
+    return each_column(gathered, features, len(rows))
+
+
+def learn_inputs(
+    selection: Selection, columns: Sequence[Column], recipe: Recipe, two_values_are_levels: bool
+) -> list[Input]:
+    table = selection.table
     categorical = {table.column(name, "categorical").name for name in recipe.categorical}
     references = {
         table.column(name, "reference").name: level for name, level in recipe.reference.items()
@@ -36,9 +54,9 @@ def learn_inputs(selection: Selection, recipe: Recipe, two_values_are_levels: bo
         if (
             column.kind == "text"
             or column.name in categorical
-            or (two_values_are_levels and _two_valued(column, rows))
+            or (two_values_are_levels and column.has_at_most(2) and not column.is_constant)
         ):
-            return _category(column, selection, references.get(column.name), recipe.merge_rare)
+            return _category(column, references.get(column.name), recipe.merge_rare)
         if column.name in references:
             raise Refusal(
                 N_(
@@ -50,38 +68,29 @@ def learn_inputs(selection: Selection, recipe: Recipe, two_values_are_levels: bo
                     N_("Make it a category"), {"categorical": (*recipe.categorical, column.name)}
                 ),
             )
-        return _number(column, rows, selection.fills)
+        return _number(column, selection.fills)
 
-    return each_column(learn, selection.features, table.row_count)
+    return each_column(learn, columns, table.row_count)
 
 
-def _number(column: Column, rows: Rows, fills: bool) -> NumberInput:
-    values = picked(column.values, rows)
-    present = values if column.missing is None else values[~np.isnan(values)]
-    sums = column.sums if len(present) == len(column.values) else sums_of(present)
+def _number(column: Column, fills: bool) -> NumberInput:
+    present, values, sums = column.values, column.values, column.sums
+    if column.missing is not None:
+        sums = sums_of(present := values[~column.missing])
     mean, deviation = _quick_spread(*sums, len(present)) or _careful_spread(present)
     deviation *= math.sqrt(len(present) / len(values))  # Filled cells sit on the mean.
     return NumberInput(column.name, column.kind, mean, deviation or 1.0, mean if fills else "none")
 
 
-def _two_valued(column: Column, rows: Rows) -> bool:
-    trained = Column(column.name, column.kind, picked(column.values, rows))
-    return trained.has_at_most(2) and not trained.is_constant
-
-
-def _category(
-    column: Column, selection: Selection, reference: str | None, least: int
-) -> CategoryInput:
+def _category(column: Column, reference: str | None, least: int) -> CategoryInput:
     if not column.has_at_most(10 * MOST_TERMS):
         raise _too_many_levels(column.name)
     text = column.as_text
     counts = {
-        level: count
-        for level, count in zip(text.levels, text.level_counts(selection.train), strict=True)
-        if count
+        level: count for level, count in zip(text.levels, text.level_counts(), strict=True) if count
     }
     levels = sorted_labels(counts)
-    if text.missing is not None and (empty := int(text.missing[selection.train].sum())):
+    if text.missing is not None and (empty := int(text.missing.sum())):
         levels += [] if MISSING_LEVEL in counts else [MISSING_LEVEL]
         counts[MISSING_LEVEL] = counts.get(MISSING_LEVEL, 0) + empty
     commonest = max(levels, key=counts.__getitem__)
@@ -142,7 +151,7 @@ def count_terms(inputs: list[Input], degree: int) -> int:
 
 
 def learn_encoder(
-    selection: Selection, inputs: list[Input], degree: int, scaling: Scaling
+    columns: Sequence[Column], inputs: list[Input], degree: int, scaling: Scaling
 ) -> tuple[Encoder, Design]:
     """The encoder, and the training rows as it encodes them."""
     if scaling in ("terms", "none"):
@@ -153,8 +162,9 @@ def learn_encoder(
             for source in inputs
         ]
     encoder = Encoder(tuple(inputs), _terms(inputs, degree))
-    design = encoder.design(encoder.cells(selection.features, selection.train))
-    if scaling in ("terms", "none") and not (design.mean_squares < 1e290).all():
+    cells = encoder.cells(columns, EVERY_ROW)
+    design = encoder.written_out(cells) if scaling == "terms" else encoder.design(cells)
+    if scaling in ("terms", "none") and not (design.line_sums(0)[1] < 1e290).all():
         raise Refusal(
             N_("In the file's units these terms are too large to compute with."),
             remedy=Remedy(N_("Standardise the features"), {"scale": True}),
@@ -164,8 +174,7 @@ def learn_encoder(
     measured = _measured_terms(encoder.terms, design, inputs_are_standard=scaling == "full")
     if measured is not encoder.terms:
         encoder = Encoder(encoder.inputs, measured)
-        design.map(lambda block, _rows: encoder.standardise(block))
-        vars(design).pop("mean_squares", None)
+        design.map(lambda block: encoder.standardise(block.terms))
     design.standardised = True
     return encoder, design
 
@@ -186,7 +195,7 @@ def _measured_terms(
     for line in lines:
         term, (total, squares) = terms[line - 1], sums[line - lines[0]]
         quick = _quick_spread(total, squares, design.row_count)
-        mean, deviation = quick or _careful_spread(design.line(line))
+        mean, deviation = quick or _careful_spread(design.lines(np.array([line]))[0])
         # The square of a ±1 column is constant but for rounding, which must not be magnified.
         noise = _ROUNDING * max(abs(mean), inputs_are_standard) if len(term.factors) > 1 else 0
         if deviation <= noise:

@@ -71,7 +71,7 @@ def write_trace(file: BinaryIO, fit: Fit) -> None:
     columns = {
         "iteration": np.arange(trace.shape[1]),
         "cost": trace[COST],
-        "gradient_norm": trace[GRADIENT_NORM],
+        "gradient_norm": np.append(trace[GRADIENT_NORM, :-1], np.linalg.norm(fit.gradient)),
     }
     write_table(
         file, Table(tuple(Column.of_numbers(name, values) for name, values in columns.items()))

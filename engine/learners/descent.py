@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from msgspec.structs import replace
 
 from engine.arrays import Floats
 from engine.learners.objectives import LinearObjective
@@ -31,10 +32,18 @@ class Descent:
 
     def start_near(self, neighbour: LinearObjective, ending: State) -> State:
         """The two costs differ only in their penalties, so no row need be read."""
-        theirs, their_pull = neighbour.penalty(ending.weights)
-        ours, our_pull = self.objective.penalty(ending.weights)
-        cost, gradient = ending.cost - theirs + ours, ending.gradient - their_pull + our_pull
-        return State(0, ending.weights, cost, gradient, self.optimizer.carried_over(ending))
+        weights, cost = ending.weights, ending.cost
+        if ending.is_foreseen:
+            weights, cost = ending.notes["before"], cost + ending.notes["decrement"] / 2
+        theirs, their_pull = neighbour.penalty(weights)
+        ours, our_pull = self.objective.penalty(weights)
+        cost, gradient = cost - theirs + ours, ending.gradient - their_pull + our_pull
+        return State(0, weights, cost, gradient, self.optimizer.carried_over(ending))
+
+    def measured(self, state: State) -> State:
+        if not state.is_foreseen:
+            return state
+        return replace(state, gradient=self.objective.evaluate(state.weights).gradient)
 
     def step(self, state: State, rate: float) -> State:
         if state.status:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.design import weighted_gram
+from engine.data.blocks import Block, weighted_gram
 from engine.learners.losses import sigmoid
 from engine.learners.objectives import LinearObjective
 from engine.once import once
@@ -44,17 +44,18 @@ class FirthObjective(LinearObjective):
         whitening = solve_triangular(root, np.eye(size), lower=True) / np.sqrt(count)
         exact = with_hessian and count * size**3 < _EXACT_HESSIAN_WORK
 
-        def sums(block: Floats, _rows: slice) -> tuple[Any, ...]:
-            scores = weights.dot(block)
+        def sums(block: Block, _rows: slice) -> tuple[Any, ...]:
+            terms = block.terms
+            scores = weights.dot(terms)
             chances = sigmoid(scores)
-            variances, white = chances * sigmoid(-scores), whitening.dot(block)
+            variances, white = chances * sigmoid(-scores), whitening.dot(terms)
             leverages = variances * np.einsum("ij,ij->j", white, white)
-            pull = block.dot(leverages * (chances - 0.5))
+            pull = terms.dot(leverages * (chances - 0.5))
             if not exact:  # The usual stand-in for the correction's curvature; L-BFGS refines it.
-                return pull, weighted_gram(block, leverages * variances) if with_hessian else 0, 0
-            tilted = block * (variances * (1 - 2 * chances))
+                return pull, weighted_gram(terms, leverages * variances) if with_hessian else 0, 0
+            tilted = terms * (variances * (1 - 2 * chances))
             turning = np.array([(white * line).dot(white.T).ravel() for line in tilted])
-            return pull, weighted_gram(block, leverages * (3 * variances - 0.5)), turning
+            return pull, weighted_gram(terms, leverages * (3 * variances - 0.5)), turning
 
         pull, curvature, turning = self.design.total(sums)
         if exact:

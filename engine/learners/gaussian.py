@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats, diagonal_of
+from engine.data.blocks import Block
 from engine.data.collinearity import LEAST_OWN_VARIANCE, combinations, independent_lines
 from engine.finding import Refusal, Remedy
 from engine.language import N_
@@ -69,11 +70,10 @@ class GaussianScorer(GenerativeScorer, frozen=True, tag="gaussian"):
         )
         return lines[1:] - lines[:1] if len(lines) == 2 else lines
 
-    def scores(self, terms: Floats) -> Floats:
+    def scores_of(self, block: Block) -> Floats:
         if (lines := self.linear_weights) is None:
-            return super().scores(terms)
-        scores: Floats = (lines[0] if len(lines) == 1 else lines).dot(terms)
-        return scores
+            return super().scores_of(block)
+        return block.scores(lines[0] if len(lines) == 1 else lines)
 
     def ellipse_of(self, place: int) -> tuple[Floats, Floats]:
         return self.means[place], self.covariances[place % len(self.covariances)]
@@ -122,7 +122,7 @@ class GaussianLearner(GenerativeLearner):
         scorer = GaussianScorer(self.priors, means, covariances)
         if self.recipe.gaussians:
             scorer = self._by_hand(self.recipe.gaussians, scorer)
-            densities = problem.design.joined(scorer.log_densities)
+            densities = problem.design.joined(lambda block: scorer.log_densities(block.terms))
             return scorer, float(densities[problem.labels, np.arange(rows)].sum())
         # The rows' mean squared distance is tr(Σ⁻¹S): the number of terms, where Σ is S itself.
         distances = np.full(len(sizes), float(means.shape[1]))

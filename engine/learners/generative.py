@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from engine.arrays import Floats
+from engine.data.blocks import Block
 from engine.data.encoder import Encoder
 from engine.learners.learner import Learner, Scorer, Task
 from engine.learners.multiclass import chances
@@ -38,8 +39,8 @@ class GenerativeScorer(Scorer, frozen=True):
     def probabilistic(self) -> bool:
         return True
 
-    def scores(self, terms: Floats) -> Floats:
-        joint = self.log_densities(terms) + np.log(self.priors)[:, None]
+    def scores_of(self, block: Block) -> Floats:
+        joint = self.log_densities(block.terms) + np.log(self.priors)[:, None]
         return joint[1] - joint[0] if len(joint) == 2 else joint
 
     def probabilities(self, scores: Floats) -> Floats:

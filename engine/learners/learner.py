@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from engine.arrays import Floats
+from engine.data.blocks import Block
 from engine.data.problem import Problem
 from engine.learners.separation import Runaway
 from engine.optimize.objective import Optimizer, State
@@ -18,6 +19,9 @@ class Scorer(msgspec.Struct, frozen=True, dict=True, tag_field="type"):
     def scores(self, terms: Floats) -> Floats:
         """For terms of shape (terms, rows): the positive class's lead over the other where there
         are two classes, and else each class's score, of shape (classes, rows)."""
+        return self.scores_of(Block(terms))
+
+    def scores_of(self, block: Block) -> Floats:
         raise NotImplementedError
 
     def probabilities(self, scores: Floats) -> Floats:
@@ -83,6 +87,10 @@ class Learner:
 
     def step(self, state: State, rate: float) -> State:
         return state
+
+    def gradient(self, state: State) -> Floats:
+        """At the state's own weights, though it may take a pass over the rows."""
+        return state.gradient
 
     def finish(self, state: State) -> State:
         return state

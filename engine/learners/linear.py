@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from engine.arrays import Rows
+from engine.arrays import Floats, Rows
 from engine.data.design import Design
 from engine.data.selection import class_named
 from engine.finding import Refusal, Remedy
@@ -148,6 +148,9 @@ class LinearLearner(Learner):
         if not state.parts:
             return self.descents[0].step(state, rate)
         return self._each(lambda descent, part: descent.step(part, rate), state.parts)
+
+    def gradient(self, state: State) -> Floats:
+        return self._each(Descent.measured, state.parts or [state]).gradient
 
     def finish(self, state: State) -> State:
         return self._each(

@@ -7,6 +7,7 @@ class hardly varies. It is then measured again, from a row of the class itself.
 import numpy as np
 
 from engine.arrays import Floats
+from engine.data.blocks import Block
 from engine.data.problem import Problem
 
 _MOST_CANCELLED = 1e3
@@ -15,9 +16,9 @@ _MOST_CANCELLED = 1e3
 def means_and_variances(problem: Problem, wanted: list[int]) -> tuple[Floats, Floats]:
     """By class, the mean of every term and the variance of those wanted."""
 
-    def sums(block: Floats, rows: slice) -> tuple[Floats, Floats]:
-        members = _members(problem, rows)
-        return _class_sums(block, members), _class_sums(np.square(block), members)
+    def sums(block: Block, rows: slice) -> tuple[Floats, Floats]:
+        terms, members = block.terms, _members(problem, rows)
+        return _class_sums(terms, members), _class_sums(np.square(terms), members)
 
     means, squares = np.array(problem.design.total(sums))[..., 1:] / problem.class_sizes[:, None]
     variances = (squares - means**2)[:, wanted]
@@ -34,9 +35,12 @@ def means_and_covariances(problem: Problem) -> tuple[Floats, Floats]:
 def means_and_shared_covariance(problem: Problem) -> tuple[Floats, Floats]:
     """Σ = Σₖ (Nₖ/N)·Σₖ, which is the mean of xxᵀ less that of μₖμₖᵀ."""
     design, sizes = problem.design, problem.class_sizes
-    totals, products = design.total(
-        lambda block, rows: (_class_sums(block, _members(problem, rows)), block.dot(block.T))
-    )
+
+    def sums(block: Block, rows: slice) -> tuple[Floats, Floats]:
+        terms = block.terms
+        return _class_sums(terms, _members(problem, rows)), terms.dot(terms.T)
+
+    totals, products = design.total(sums)
     means, squares = totals[:, 1:] / sizes[:, None], products[1:, 1:] / design.row_count
     weighted = means * np.sqrt(sizes / design.row_count)[:, None]
     shared = squares - weighted.T.dot(weighted)
@@ -60,10 +64,10 @@ def _members(problem: Problem, rows: slice) -> Floats:
     return members.astype(float)
 
 
-def _class_sums(block: Floats, members: Floats) -> Floats:
+def _class_sums(terms: Floats, members: Floats) -> Floats:
     if len(members) == 2:  # BLAS is slow to multiply by so thin a matrix.
-        return np.array([block.dot(members[0]), block.dot(members[1])])
-    sums: Floats = members.dot(block.T)
+        return np.array([terms.dot(members[0]), terms.dot(members[1])])
+    sums: Floats = members.dot(terms.T)
     return sums
 
 
@@ -73,11 +77,12 @@ def _from_own_rows(problem: Problem, full: bool) -> tuple[Floats, Floats]:
     origins = np.array([design.row(int((labels == own).argmax())) for own in range(len(sizes))])
     origins[:, 0] = 0  # The line of ones stays, and so the products hold the sums too.
 
-    def sums(block: Floats, rows: slice) -> tuple[Floats, Floats]:
+    def sums(block: Block, rows: slice) -> tuple[Floats, Floats]:
         totals = np.empty_like(origins)
         products = np.empty((*origins.shape, design.width) if full else origins.shape)
         for place, origin in enumerate(origins):
-            own = block.take((labels[rows] == place).nonzero()[0], axis=1, mode="clip")
+            members = (labels[rows] == place).nonzero()[0]
+            block.rows(members, own := np.empty((design.width, len(members))))
             own -= origin[:, None]
             products[place] = own.dot(own.T) if full else np.vecdot(own, own)
             totals[place] = products[place, 0] if full else own.dot(own[0])

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engine.arrays import EVERY_ROW, Floats, Integers, Rows
+from engine.data.blocks import Block
 from engine.language import N_
 from engine.learners.learner import Scorer
 from engine.learners.softmax import softmax
@@ -21,7 +22,6 @@ SCHEMES: dict[str, str] = {
     "codes": N_("Class numbers 1, 2, 3…"),
 }
 _PAIRS_AT_ONCE = 64
-_SIGNS = np.array([-1.0, 1.0])
 
 
 class Part(NamedTuple):
@@ -53,7 +53,7 @@ def parts(
 ) -> Iterator[Part]:
     """A pair's rows are in the table's order, or else `by_class`."""
     if scheme == "binary":
-        yield Part(EVERY_ROW, labels, _SIGNS.take(labels))
+        yield Part(EVERY_ROW, labels, _signs(labels))
     elif scheme == "softmax":
         yield Part(EVERY_ROW, labels, labels.astype(np.intp))
     elif scheme == "codes":
@@ -61,7 +61,7 @@ def parts(
     elif scheme == "ovr":
         for own in range(class_count):
             side = (labels == own).view(np.int8)
-            yield Part(EVERY_ROW, side, _SIGNS.take(side))
+            yield Part(EVERY_ROW, side, _signs(side))
     else:
         members = [np.flatnonzero(labels == own) for own in range(class_count)]
         for first, second in pairs(class_count):
@@ -69,7 +69,13 @@ def parts(
             if not by_class:
                 rows.sort(kind="stable")
             side = (labels[rows] == second).view(np.int8)
-            yield Part(rows, side, _SIGNS.take(side))
+            yield Part(rows, side, _signs(side))
+
+
+def _signs(sides: Integers) -> Floats:
+    signs = sides * 2.0
+    signs -= 1
+    return signs
 
 
 class LinearScorer(Scorer, frozen=True, tag="linear"):
@@ -94,14 +100,14 @@ class LinearScorer(Scorer, frozen=True, tag="linear"):
             return (1 + math.isqrt(1 + 8 * len(self.weights))) // 2
         return {"binary": 2, "codes": len(self.codes)}.get(self.scheme, len(self.weights))
 
-    def scores(self, terms: Floats) -> Floats:
+    def scores_of(self, block: Block) -> Floats:
         if self.scheme == "binary":
-            return self.weights[0].dot(terms)  # type: ignore[no-any-return]
+            return block.scores(self.weights[0])
         if self.scheme == "ovo":
-            votes, leads = self.tally(terms)
+            votes, leads = self.tally(block.terms)
             tie_break: Floats = leads / (3 * (abs(leads) + 1))  # Within ±⅓: it outweighs no vote.
             return votes + tie_break
-        scores: Floats = self.weights.dot(terms)
+        scores = block.scores(self.weights)
         return -abs(scores - np.array(self.codes)[:, None]) if self.scheme == "codes" else scores
 
     def tally(self, terms: Floats) -> tuple[Floats, Floats]:

@@ -7,10 +7,12 @@ the real one. When the real cost comes down to the floor, it has arrived.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats, Mask
+from engine.data.blocks import Block
 from engine.data.design import Design
 from engine.learners.losses import HingeLoss, LogLoss, Loss, RowCosts
 from engine.learners.objectives import LinearObjective
@@ -78,8 +80,11 @@ class Narrowing(InteriorPoint):
     @once
     def _lengths(self) -> Floats:
         """A row with a rare level or a huge value is long, and a small turn moves it far."""
-        squares = self.objective.design.joined(lambda block: np.einsum("ij,ij->j", block, block))
-        lengths: Floats = np.sqrt(squares)
+
+        def squares(block: Block) -> Any:
+            return np.einsum("ij,ij->j", terms := block.terms, terms)
+
+        lengths: Floats = np.sqrt(self.objective.design.joined(squares))
         return lengths
 
     def _roughly(self, state: State) -> State:

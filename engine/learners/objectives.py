@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Integers, Mask, diagonal_of
-from engine.data.design import Design, weighted_gram
+from engine.data.blocks import Block
+from engine.data.design import Design
 from engine.learners.losses import LogLoss, Loss
 from engine.once import once
 from engine.optimize.objective import Point
@@ -87,16 +88,20 @@ class LinearObjective:
             return self._at_zeros(with_hessian)
         row_costs = self.loss.pooled if shares is None else self.loss
 
-        def sums(block: Floats, rows: slice) -> tuple[Any, ...]:
+        def sums(block: Block, rows: slice) -> tuple[Any, ...]:
             losses, slopes, curvatures = row_costs(
-                weights.dot(block), self.targets[rows], with_hessian
+                block.scores(weights), self.targets[rows], with_hessian
             )
             if shares is not None:
                 losses, slopes = losses * shares[rows], slopes * shares[rows]
                 curvatures = None if curvatures is None else curvatures * shares[rows]
             if curvatures is None:
-                return np.add.reduce(losses), block.dot(slopes)
-            return np.add.reduce(losses), block.dot(slopes), weighted_gram(block, curvatures)
+                return np.add.reduce(losses), block.weighted_sum(slopes)
+            return (
+                np.add.reduce(losses),
+                block.weighted_sum(slopes),
+                block.weighted_gram(curvatures),
+            )
 
         totals = self.design.total(sums)
         hessian = totals[2] / count if with_hessian else None

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Integers
+from engine.data.blocks import Block
 from engine.language import N_
 from engine.learners.objectives import LinearObjective
 from engine.optimize.objective import Optimizer, State, Status
@@ -72,8 +73,8 @@ class Perceptron(Optimizer):
 
     def _next_mistake(self, weights: Floats, after: int) -> int:
         """In file order, going round. A row on the boundary is moved off it too."""
-        for terms, rows in self.objective.design.stretches(after + 1, _FIRST_LOOK):
-            failing = (weights @ terms) * self.objective.targets[rows] <= 0
+        for block, rows in self.objective.design.stretches(after + 1, _FIRST_LOOK):
+            failing = block.scores(weights) * self.objective.targets[rows] <= 0
             if failing[first := int(failing.argmax())]:
                 return int(rows.start) + first
         return _NO_ROW
@@ -81,12 +82,12 @@ class Perceptron(Optimizer):
     def _verdicts(self, course: list[Floats], mistakes: list[int]) -> Floats:
         lines, count = np.array(course), self.objective.row_count
 
-        def sums(block: Floats, rows: slice) -> tuple[Integers, Floats]:
-            scores, targets = lines.dot(block), self.objective.targets[rows]
+        def sums(block: Block, rows: slice) -> tuple[Integers, Floats]:
+            scores, targets = block.scores(lines), self.objective.targets[rows]
             wrong = (scores >= 0) != (targets > 0)
             errors = np.array([np.count_nonzero(line) for line in wrong])
             failing = np.logical_or(wrong, scores == 0, out=wrong)
-            return errors, np.multiply(failing, targets, out=scores).dot(block.T)
+            return errors, block.weighted_sum(np.multiply(failing, targets, out=scores))
 
         errors, pulls = self.objective.design.total(sums)
         return np.column_stack([mistakes, errors / count, pulls / -count])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Integers, Mask
-from engine.data.design import weighted_gram
+from engine.data.blocks import Block, weighted_gram
 from engine.learners.objectives import LinearObjective
 from engine.optimize.objective import Point
 
@@ -43,9 +43,9 @@ class SoftmaxObjective(LinearObjective):
     def mean_loss(self, weights: Floats, with_hessian: bool) -> Point:
         lines = weights.reshape(self.class_count, -1)
 
-        def sums(block: Floats, rows: slice) -> tuple[Any, ...]:
-            own = self.targets[rows] * block.shape[1] + np.arange(block.shape[1])
-            scores = lines.dot(block)
+        def sums(block: Block, rows: slice) -> tuple[Any, ...]:
+            own = self.targets[rows] * block.row_count + np.arange(block.row_count)
+            scores = block.scores(lines)
             scores -= scores.max(axis=0)
             own_scores = scores.take(own)
             chances = np.exp(scores, out=scores)
@@ -53,11 +53,11 @@ class SoftmaxObjective(LinearObjective):
             chances /= totals
             losses = np.log(totals) - own_scores
             shares = None if self.row_weights is None else self.row_weights[rows]
-            hessian = _hessian(block, chances, shares) if with_hessian else 0
+            hessian = _hessian(block.terms, chances, shares) if with_hessian else 0
             chances.reshape(-1)[own] -= 1  # Now the slopes, p − y.
             if shares is not None:
                 losses, chances = losses * shares, chances * shares
-            return losses.sum(), chances.dot(block.T), hessian
+            return losses.sum(), block.weighted_sum(chances), hessian
 
         total, gradient, hessian = self.design.total(sums)
         count = self.row_count
@@ -76,12 +76,13 @@ class SoftmaxObjective(LinearObjective):
         if self.l1 is not None or not is_centred or (classes < _MANY_CLASSES and lines.any()):
             return None
 
-        def sums(block: Floats, rows: slice) -> tuple[Floats]:
-            chances = softmax(lines.dot(block))
+        def sums(block: Block, rows: slice) -> tuple[Floats]:
+            terms = block.terms
+            chances = softmax(lines.dot(terms))
             variances = chances * (1 - chances)
             if self.row_weights is not None:
                 variances *= self.row_weights[rows]
-            return (np.array([weighted_gram(block, own) for own in variances]),)
+            return (np.array([weighted_gram(terms, own) for own in variances]),)
 
         if lines.any():
             blocks = self.design.total(sums)[0] * (classes / (classes - 1) / self.row_count)
@@ -123,18 +124,18 @@ class SoftmaxObjective(LinearObjective):
         )
 
 
-def _hessian(block: Floats, chances: Floats, shares: Floats | None) -> Floats:
-    """Σ (diag(p) − ppᵀ) ⊗ xxᵀ over the block's rows."""
-    (width, count), classes = block.shape, len(chances)
+def _hessian(terms: Floats, chances: Floats, shares: Floats | None) -> Floats:
+    """Σ (diag(p) − ppᵀ) ⊗ xxᵀ over these rows."""
+    (width, count), classes = terms.shape, len(chances)
     if shares is not None:
-        block = block * np.sqrt(shares)
+        terms = terms * np.sqrt(shares)
     hessian = np.zeros((classes * width, classes * width))
     stride = max(256, _CELLS_AT_ONCE // len(hessian))
     for start in range(0, count, stride):
         rows = slice(start, start + stride)
-        spread = (chances[:, None, rows] * block[:, rows]).reshape(len(hessian), -1)
+        spread = (chances[:, None, rows] * terms[:, rows]).reshape(len(hessian), -1)
         hessian -= spread.dot(spread.T)
     by_class = hessian.reshape(classes, width, classes, width)
     for place, own in enumerate(chances):
-        by_class[place, :, place] = weighted_gram(block, own * (1 - own))
+        by_class[place, :, place] = weighted_gram(terms, own * (1 - own))
     return hessian

@@ -11,7 +11,8 @@ from functools import reduce
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.design import Design, weighted_gram
+from engine.data.blocks import weighted_gram
+from engine.data.design import Design
 from engine.learners.objectives import LinearObjective
 from engine.learners.svm import InteriorPoint
 from engine.optimize.auto import Auto
@@ -60,7 +61,7 @@ class _RowsFirst(Optimizer):
 
         lines = found.weights.reshape(line_count, -1)
         mixtures = solve_triangular(root, lines[:, 1:].T).T
-        weights = design.weighted_sum(mixtures).T * slack
+        weights = design.weighted_sum(mixtures) * slack
         weights[:, 0] = lines[:, 0]
         point = objective.evaluate(weights.ravel())
         if not point.cost <= state.cost:
@@ -79,8 +80,7 @@ class WideInteriorPoint(_RowsFirst, InteriorPoint):
 
 def _kernel(design: Design, slack: Floats) -> Floats:
     def share(start: int) -> Floats:
-        some = slice(start, start + _TERMS_AT_ONCE)
-        terms = np.hstack([block[some] for block, _rows in design.blocks])
-        return weighted_gram(terms.T, slack[some])
+        some = np.arange(start, min(start + _TERMS_AT_ONCE, design.width))
+        return weighted_gram(design.lines(some).T, slack[some])
 
     return reduce(np.add, each(share, range(0, design.width, _TERMS_AT_ONCE)))

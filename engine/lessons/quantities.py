@@ -55,7 +55,7 @@ def _theta_at(place: int, fit: Fit) -> float | None:
 
 
 def _gradient_at(place: int, fit: Fit) -> float | None:
-    return _item(fit.state.gradient, place)
+    return _item(fit.gradient, place)
 
 
 def _crossing(fit: Fit) -> float | None:
@@ -157,7 +157,7 @@ QUANTITIES: dict[str, Quantity] = {
     ),
     "cost": _of_fit(lambda fit: float(fit.state.cost)),
     "rises": _of_fit(_rises),
-    "slope": _of_fit(lambda fit: float(np.linalg.norm(fit.state.gradient))),
+    "slope": _of_fit(lambda fit: float(np.linalg.norm(fit.gradient))),
     "worst_loss": _of_fit(_worst_loss),
     "mean_error": _of_fit(_mean_error),
     "rows": _of_fit(lambda fit: len(fit.train.rows)),

@@ -22,7 +22,7 @@ from engine.optimize.curvature import (
     updated,
 )
 from engine.optimize.line_search import Found, backtrack, strong_wolfe
-from engine.optimize.objective import Objective, Options, State, Status
+from engine.optimize.objective import Objective, Options, Point, State, Status
 from engine.optimize.proximal import lasso_minimum
 
 SLOW = 0.2
@@ -40,7 +40,9 @@ CURVES_UPWARD = 1e-8
 """More damping than this means that the cost curves downwards somewhere: no minimum."""
 _STEPS_ON_AN_EVEN_CURVE = 3
 """A sample solved this soon curves much as at zeros, where a rough Hessian is exact."""
-_SWEEP_LEEWAY = 1e-10
+_SWEEP_LEEWAY, _SLIGHT = 1e-9, 1e-3
+_SHORT_REACH = 0.3
+"""While no score moves by more than this, no row's curvature changes much."""
 _NO_PROGRESS, _MOST_CRAWLS = 0.9, 30
 _NOTHING = 1e-25
 """A decrement that rounding alone leaves, as at a perfect fit."""
@@ -78,7 +80,7 @@ class Auto(Newton):
         """Only a sweep asks, and it wants accuracies, not the weights' last digits."""
         if "curvature" not in ending.notes:
             return {}
-        return {name: ending.notes[name] for name in _CARRIED} | {"leeway": _SWEEP_LEEWAY}
+        return {name: ending.notes[name] for name in _CARRIED} | {"leeway": True}
 
     def step(self, state: State, rate: float) -> State:
         cold = state.iteration == 0 and not self.always_fresh and not state.weights.any()
@@ -86,12 +88,20 @@ class Auto(Newton):
             return warmed
         previous = state.notes.get("decrement", math.inf)
         heading = direction, decrement, notes = self._heading(state, previous)
-        if leeway := state.notes.get("leeway"):
-            notes["leeway"] = leeway
-            if state.iteration and decrement < min(leeway * state.cost, SLOW * previous):
-                return state.marked(Status.ARRIVED)
+        is_last = self._is_last_step(state.cost, heading, previous)
+        if "leeway" in state.notes:
+            notes["leeway"] = True
+        if self._needs_no_trial(state, heading, previous, is_last):
+            foreseen = Point(state.cost - decrement / 2, state.gradient)
+            found = Found(1.0, state.weights + direction, foreseen, trials=0)
+            status = self._ending(notes)
+            return self.advanced(state, direction, found, status, decrement=decrement, **notes)
 
         length = 1.0 if state.iteration else self.objective.first_stride(state.weights, decrement)
+        return self._tried(state, heading, length, is_last)
+
+    def _tried(self, state: State, heading: Heading, length: float, is_last: bool) -> State:
+        direction, decrement, notes = heading
         found = backtrack(self.objective, state, direction, decrement, self.always_fresh, length)
         if not found:
             return state.marked(Status.ARRIVED) if decrement <= _NOTHING else self.downhill(state)
@@ -99,11 +109,11 @@ class Auto(Newton):
         found, crawls = further or found, state.notes.get("crawls", 0)
         if found.point.cost < self.objective.vanishing_cost:
             status = Status.ARRIVED
-        elif not further and self._is_last_step(state.cost, heading, previous):
-            curves_down = notes["damping"] >= CURVES_UPWARD and not self.objective.convex
-            status = Status.STUCK if curves_down else Status.ARRIVED
+        elif is_last and not further:
+            status = self._ending(notes)
         else:
             # Terms that are alike to the last digit leave a slope that no step can follow far.
+            previous = state.notes.get("decrement", math.inf)
             crawls += not notes["age"] and _NO_PROGRESS * previous < decrement < 1e-9 * state.cost
             status = Status.STUCK if crawls > _MOST_CRAWLS else Status.MOVING
         if self.always_fresh:
@@ -111,6 +121,27 @@ class Auto(Newton):
         return self.advanced(
             state, direction, found, status, decrement=decrement, crawls=crawls, **notes
         )
+
+    def _ending(self, notes: dict[str, Any]) -> Status:
+        curves_down = notes["damping"] >= CURVES_UPWARD and not self.objective.convex
+        return Status.STUCK if curves_down else Status.ARRIVED
+
+    def _needs_no_trial(
+        self, state: State, heading: Heading, previous: float, is_last: bool
+    ) -> bool:
+        """Whether this step ends the run, and the Hessian foresees its cost well enough."""
+        direction, decrement, notes = heading
+        if not 0 < decrement < state.cost / 10:
+            return False
+        if "leeway" in notes and decrement < _SWEEP_LEEWAY * state.cost:
+            # A Hessian from another penalty holds while the change is slight beside the weights.
+            slight = _SLIGHT * abs(state.gradient.dot(state.weights))
+            return decrement < (SLOW * previous if state.iteration else slight)
+        if not is_last or self.good_enough:
+            return is_last
+        # No standardised row is longer than √(rows·size), so this bounds how far any score moves.
+        reach = math.sqrt(direction.dot(direction) * self.objective.row_count * len(direction))
+        return reach < _SHORT_REACH and (not notes["age"] or decrement < 1e-11 * state.cost)
 
     def _heading(self, state: State, previous: float) -> Heading:
         """By the Hessian in hand while it makes good progress, and else by a new one."""

@@ -88,6 +88,12 @@ class State(msgspec.Struct, frozen=True, gc=False):
         notes["before"] = self.weights
         return State(self.iteration + 1, weights, point.cost, point.gradient, notes, status)
 
+    @property
+    def is_foreseen(self) -> bool:
+        """Whether the step here was too small to be worth a pass over the rows. The cost is then
+        half the decrement lower than before, and the gradient is still the one from before."""
+        return self.notes.get("trials") == 0
+
     def marked(self, status: Status) -> "State":
         return msgspec.structs.replace(self, status=status)
 

@@ -161,7 +161,9 @@ def test_a_head_start_from_another_penalty_ends_at_the_same_cost(penalty, settin
     for value in (1e4, 10.0, 3.0, 1e-3):
         recipe = DEFAULTS.changed(**settings, **{penalty: value})
         run = Run(table, recipe, None, last and last.preparation, last)
-        assert run.seek(0).weights.any() == bool(last and last.seek(THE_END).weights.any())
+        assert run.seek(0).weights == pytest.approx(
+            last.seek(THE_END).weights if last else 0, abs=1e-2
+        )
         within = 1e-6 if "model" in settings else 1e-8
         assert run.seek(THE_END).cost == pytest.approx(finished(table, recipe).state.cost, within)
         last = run

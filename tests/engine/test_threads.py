@@ -68,10 +68,11 @@ def test_cancelling_leaves_the_rest_undone(threads):
     ("width", "rows"), [(3, 32_769), (3, 200_001), (120, 4097), (120, 73_728), (120, 90_001)]
 )
 def test_blocks_and_slabs_each_cover_every_row_once(width, rows):
-    design = Design(width, rows)
-    for slab, span in design.slabs:
+    def fill(slab, span):
         slab[:] = np.arange(rows)[span].reshape(slab.shape[1:])
-    assert all(block.flags.c_contiguous for block, _span in design.blocks)
-    assert design.line(0).tolist() == design.line(width - 1).tolist() == list(range(rows))
-    visited = np.concatenate([terms[0] for terms, _span in design.stretches(rows - 9, 64)])
+
+    design = Design.made(width, rows, fill, in_slabs=True)
+    assert all(block.terms.flags.c_contiguous for block, _span in design.blocks)
+    assert design.lines(np.array([0, width - 1])).tolist() == [list(range(rows))] * 2
+    visited = np.concatenate([block.terms[0] for block, _span in design.stretches(rows - 9, 64)])
     assert visited[:rows].tolist() == np.roll(np.arange(rows), 9).tolist()

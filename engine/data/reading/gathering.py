@@ -72,9 +72,10 @@ def gather(
     marks = {mark for sample in plain.values() for mark in sample.marks}
     whole = {place for place, sample in plain.items() if _could_be_codes(sample)}
     plan = Plan(set(plain), whole, decimals.mark, sorted(marks | {""}))
+    room = np.empty((len(plain), grid.most_rows))  # Side by side, a fit need not copy them.
     numbers = {
-        place: _Numbers(sample, decimals, np.empty(grid.most_rows))
-        for place, sample in plain.items()
+        place: _Numbers(sample, decimals, line)
+        for (place, sample), line in zip(plain.items(), room, strict=True)
     }
     others = {place: sample for place, sample in by_place.items() if place not in plain}
     gathered: dict[int, Column | Draft] = {**_collect(grid, plan, numbers, others)}
