@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Integers
+from engine.arrays import Integers, Mask
 from engine.data.features import count_terms
 from engine.data.selection import Selection
 from engine.data.splits import shuffled_by_class
@@ -69,14 +69,13 @@ def cross_validate(
     recipe = recipe.reset("threshold")  # It would handicap only the models that have one.
     count = min(DEFAULT_FOLDS, len(rows)) if fold_count is None else fold_count
     folds = fold_numbers(selection, count, recipe.seed)
-    for fold in range(count):
-        held_out = rows[folds == fold]
-        series = _Series(selection.resplit(rows[folds != fold], held_out))
+    for number in range(count):
+        fold = _Fold(selection, folds == number)
         for place, candidate in enumerate(standings):
             if not candidate.reason:
-                checkpoint((fold + place / len(standings)) / count)
+                checkpoint((number + place / len(standings)) / count)
                 with unmeasured():
-                    standings[place] = _tried(candidate, recipe, series, len(held_out))
+                    standings[place] = fold.tried(candidate, recipe)
                 yield list(standings)
     yield [
         each
@@ -100,21 +99,28 @@ class _Series:
         return Fit(run, run.seek(THE_END))
 
 
-def _tried(candidate: Candidate, recipe: Recipe, series: _Series, held_out: int) -> Candidate:
-    try:
-        fit = series.finished(recipe.changed(**candidate.changes))
-    except Refusal as refusal:
-        return replace(candidate, reason=str(refusal))
-    # A row of a class that the fold never saw is an error. One with an unseen level is not scored.
-    scored = held_out - len(series.selection.test) + (len(fit.test.rows) if fit.test else 0)
-    if not scored:
-        return candidate
-    right = int(fit.test.confusion.trace()) if fit.test else 0
-    return replace(
-        candidate,
-        validation=(*candidate.validation, right / scored),
-        training=(*candidate.training, fit.train.accuracy),
-    )
+class _Fold(_Series):
+    def __init__(self, selection: Selection, is_held_out: Mask) -> None:
+        rows = selection.train_rows
+        held_out = rows.compress(is_held_out)
+        super().__init__(selection.resplit(rows.compress(~is_held_out), held_out))
+        self._of_unseen_classes = len(held_out) - len(self.selection.test)
+
+    def tried(self, candidate: Candidate, recipe: Recipe) -> Candidate:
+        try:
+            fit = self.finished(recipe.changed(**candidate.changes))
+        except Refusal as refusal:
+            return replace(candidate, reason=str(refusal))
+        # A row of a class that the fold never saw is an error. An unseen level is not scored.
+        scored = self._of_unseen_classes + (len(fit.test.rows) if fit.test else 0)
+        if not scored:
+            return candidate
+        right = fit.test.right if fit.test else 0
+        return replace(
+            candidate,
+            validation=(*candidate.validation, right / scored),
+            training=(*candidate.training, fit.train.accuracy),
+        )
 
 
 def every_model(recipe: Recipe) -> list[Candidate]:

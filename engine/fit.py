@@ -40,8 +40,12 @@ class Scored:
         )
 
     @once
+    def right(self) -> int:
+        return int(np.count_nonzero(self.predicted == self.labels))
+
+    @property
     def accuracy(self) -> float:
-        return np.count_nonzero(self.predicted == self.labels) / len(self.labels)
+        return self.right / len(self.labels)
 
 
 class Fit:

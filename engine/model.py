@@ -18,7 +18,7 @@ from engine.learners.learner import Scorer
 from engine.learners.multiclass import pairs
 from engine.parallel import each
 
-_CELLS_AT_ONCE = 1_000_000
+_CELLS_AT_ONCE = 1_400_000
 
 
 class Prediction(NamedTuple):
@@ -114,10 +114,11 @@ class Model(msgspec.Struct, frozen=True):
         silent, block_of = self.encoder.silent_inputs, self.encoder.blocks(cells)
 
         def score(span: slice) -> Integers:
-            some = [values[span] for values in cells]
             scores = self.scorer.scores_of(block_of(span))
             classes[span], figures[:, span] = self.decide(scores), self.figures(scores)
-            known = np.isfinite(figures[:, span]).all(axis=0) & scorable(self.encoder, some, silent)
+            known = np.isfinite(figures[:, span]).all(axis=0)
+            if silent:
+                known &= scorable(self.encoder, [values[span] for values in cells], silent)
             return int(span.start) + np.flatnonzero(~known)
 
         stride = max(256, _CELLS_AT_ONCE // max(width, len(self.classes)))

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -17,6 +17,8 @@ MOST_THREADS = 8
 _ROWS_WORTH_A_THREAD = 50_000
 _helpers = min(os.cpu_count() or 1, MOST_THREADS) - 1
 _pool = ThreadPoolExecutor(max(_helpers, 1), "row-blocks", np.seterr, ("ignore",))
+_busy: list[None] = []
+"""One entry for each helper at work."""
 
 # glibc hands freed memory straight back, unless it has seen a larger block freed. Fresh pages
 # for every temporary array would take a third of a small fit's time.
@@ -30,6 +32,9 @@ def each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Resu
     """
     if len(items) < 2:
         return list(map(function, items))
+    free = min(_helpers - len(_busy), len(items) - 1)
+    if free < 1:
+        return [_checked(function, item) for item in items]
     results: list[Any] = [None] * len(items)
     waiting = deque(enumerate(items))
 
@@ -39,10 +44,16 @@ def each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Resu
                 place, item = waiting.popleft()
             except IndexError:
                 return
-            results[place] = function(item)
-            checkpoint()
+            results[place] = _checked(function, item)
 
-    helpers = [_pool.submit(work) for _helper in range(min(_helpers, len(items) - 1))]
+    def helping() -> None:
+        _busy.append(None)
+        try:
+            work()
+        finally:
+            _busy.pop()
+
+    helpers = [_pool.submit(helping) for _helper in range(free)]
     try:
         work()
     finally:
@@ -53,11 +64,19 @@ def each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Resu
     return results
 
 
+def _checked(function: Callable[[Item], Result], item: Item) -> Result:
+    result = function(item)
+    checkpoint()
+    return result
+
+
 def each_column(
-    function: Callable[[Item], Result], columns: Sequence[Item], rows: int
+    function: Callable[..., Result], *columns: Iterable[Any], rows: int
 ) -> list[Result]:
-    """On threads only where the columns are long enough to repay them."""
-    return each(function, columns) if rows > _ROWS_WORTH_A_THREAD else list(map(function, columns))
+    """As `map`, and on threads where the columns are long enough to repay them."""
+    if rows <= _ROWS_WORTH_A_THREAD:
+        return list(map(function, *columns))
+    return each(lambda given: function(*given), list(zip(*columns, strict=True)))
 
 
 def use_one_blas_thread(for_fitting: bool = True) -> None:

@@ -47,6 +47,8 @@ class Design:
         edges = [0, *accumulate([block.row_count for block in blocks])]
         self.width, self.row_count = width, edges[-1]
         self.blocks = list(zip(blocks, starmap(slice, pairwise(edges)), strict=True))
+        self._pieces = self.blocks
+        """As few as hold all the rows."""
         self._gram: Floats | None = None
 
     @staticmethod
@@ -83,7 +85,10 @@ class Design:
     def of_cells(cells: Floats, means: Floats, scales: Floats) -> "Design":
         """It reads the cells where they lie."""
         spans = block_spans(len(cells) + 1, cells.shape[1])
-        return Design(len(cells) + 1, [CellBlock(cells[:, span], means, scales) for span in spans])
+        whole = CellBlock(cells, means, scales)
+        design = Design(len(cells) + 1, list(map(whole.stretch, spans)))
+        design._pieces = [(whole, slice(0, design.row_count))]
+        return design
 
     def map(self, function: Callable[[Block], Result]) -> list[Result]:
         return each(lambda pair: function(pair[0]), self.blocks)
@@ -183,8 +188,8 @@ class Design:
         """The terms of these rows, which must be in rising order, as one matrix."""
         if out is None:
             out = np.empty((self.width, len(rows)))
-        cuts = rows.searchsorted([span.stop for _block, span in self.blocks]).tolist()
-        for (block, span), start, stop in zip(self.blocks, [0, *cuts], cuts, strict=False):
+        cuts = rows.searchsorted([span.stop for _block, span in self._pieces]).tolist()
+        for (block, span), start, stop in zip(self._pieces, [0, *cuts], cuts, strict=False):
             if start < stop:
                 block.rows(rows[start:stop] - span.start, out[:, start:stop])
         return out

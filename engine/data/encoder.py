@@ -23,7 +23,9 @@ from engine.language import _
 from engine.once import once
 from engine.parallel import each_column
 
-_CELLS_NOT_WORTH_A_COPY = 1_000_000
+_CELLS_NOT_WORTH_A_COPY = 4_000_000
+"""Fewer stay in the processor's cache, where written-out terms are quicker to pass over."""
+_MANY_LINES, _SHORT_LINE = 12, 4000
 _FURTHEST_MEAN = 30
 """In deviations from zero. Reading such cells in place costs under two digits of sixteen."""
 
@@ -51,9 +53,10 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
         return [place for place, source in enumerate(self.inputs) if source.column not in numbers]
 
     def cells(self, columns: Sequence[Column], rows: Rows) -> Cells:
-        pairs = list(zip(self.inputs, columns, strict=True))
         copied = 0 if isinstance(rows, slice) else len(rows)
-        return each_column(lambda pair: pair[0].cells(pair[1], rows), pairs, copied)
+        return each_column(
+            lambda source, column: source.cells(column, rows), self.inputs, columns, rows=copied
+        )
 
     def why_unscorable(self, columns: Sequence[Column], cells: Sequence[float], row: int) -> str:
         reasons = []
@@ -77,17 +80,17 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
 
     def design(self, cells: Cells) -> Design:
         """The same numbers give the same design to the last bit, wherever they lie in memory."""
-        if not self._reads_in_place(cells):
+        if len(cells) * len(cells[0]) < _CELLS_NOT_WORTH_A_COPY or not self._can_read_in_place:
             return self.written_out(cells)
         if (matrix := side_by_side(cells)) is None:
             matrix = np.empty((len(cells), len(cells[0])))
-            pairs = list(zip(matrix, cells, strict=True))
-            each_column(lambda pair: np.copyto(*pair), pairs, len(cells[0]))
+            each_column(np.copyto, matrix, cells, rows=len(cells[0]))
         return Design.of_cells(matrix, *self._plain_scaling)
 
     def blocks(self, cells: Cells) -> Callable[[slice], Block]:
         """For a single pass, so that no more than a block of the terms is ever written out."""
-        if self._reads_in_place(cells) and (matrix := side_by_side(cells)) is not None:
+        is_tall = len(cells[0]) > _SHORT_LINE
+        if is_tall and self._can_read_in_place and (matrix := side_by_side(cells)) is not None:
             return CellBlock(matrix, *self._plain_scaling).stretch
 
         def written(rows: slice) -> Block:
@@ -97,29 +100,39 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
 
         return written
 
-    def _reads_in_place(self, cells: Cells) -> bool:
-        return len(cells) * len(cells[0]) > _CELLS_NOT_WORTH_A_COPY and bool(self._plain_scaling)
-
     @once
     def _plain_scaling(self) -> tuple[Floats, ...]:
-        """The means and 1/deviations, where each term is just its input and no mean is far off."""
+        """The means and 1/deviations, if each term is just its input."""
         numbers = [source for source in self.inputs if isinstance(source, NumberInput)]
-        if self.terms != tuple(Term((source.column,), 0.0, 1.0) for source in self.inputs):
+        plain = tuple([Term((source.column,), 0.0, 1.0) for source in numbers])
+        if len(numbers) < len(self.inputs) or self.terms != plain:
             return ()
         means = np.array([source.mean for source in numbers])
-        scales = 1 / np.array([source.deviation for source in numbers])
-        is_moderate = (abs(means) * scales < _FURTHEST_MEAN) & (abs(np.log10(scales)) < 50)
-        return (means, scales) if len(numbers) == len(self.inputs) and is_moderate.all() else ()
+        return means, 1 / np.array([source.deviation for source in numbers])
+
+    @once
+    def _can_read_in_place(self) -> bool:
+        if not self._plain_scaling:
+            return False
+        means, scales = self._plain_scaling
+        return bool(((abs(means) * scales < _FURTHEST_MEAN) & (abs(np.log10(scales)) < 50)).all())
 
     def written_out(self, cells: Cells) -> Design:
         def fill(slab: Floats, rows: slice) -> None:
-            self.fill(slab, [values[rows].reshape(slab.shape[1:]) for values in cells])
+            if slab.shape[1:] == cells[0].shape:
+                self.fill(slab, cells)
+            else:
+                self.fill(slab, [values[rows].reshape(slab.shape[1:]) for values in cells])
 
         return Design.made(len(self.terms) + 1, len(cells[0]), fill, in_slabs=True)
 
     def fill(self, block: Floats, cells: Cells) -> None:
         """Write these rows' terms into the block."""
         block[0] = 1
+        if len(cells) > _MANY_LINES and block[0].size < _SHORT_LINE and self._plain_scaling:
+            block[1:] = cells
+            _rescale(block[1:], *self._plain_scaling)
+            return
         products: dict[tuple[str, ...], Floats] = {}
         for line, term in zip(block[1:], self.terms, strict=True):
             if term.level is None:
@@ -131,9 +144,7 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
 
     def standardise(self, block: Floats) -> None:
         for lines, means, factors in self._rescalings:
-            terms = block[lines].T
-            terms -= means
-            terms *= factors
+            _rescale(block[lines], means, factors)
 
     @once
     def _rescalings(self) -> list[tuple[slice, Floats, Floats]]:
@@ -185,6 +196,12 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
     def file_units(self) -> FileUnits:
         numbers = {each.column: each for each in self.inputs if isinstance(each, NumberInput)}
         return FileUnits(self.terms, numbers)
+
+
+def _rescale(lines: Floats, means: Floats, factors: Floats) -> None:
+    rows = lines.T
+    rows -= means
+    rows *= factors
 
 
 def _is_rescaled(term: Term) -> bool:

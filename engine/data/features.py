@@ -38,7 +38,7 @@ def training_columns(selection: Selection) -> Sequence[Column]:
         values = column.values.take(rows, out=room.get(column), mode="wrap")
         return Column(column.name, column.kind, values, column.levels)
 
-    return each_column(gathered, features, len(rows))
+    return each_column(gathered, features, rows=len(rows))
 
 
 def learn_inputs(
@@ -70,7 +70,7 @@ def learn_inputs(
             )
         return _number(column, selection.fills)
 
-    return each_column(learn, columns, table.row_count)
+    return each_column(learn, columns, rows=table.row_count)
 
 
 def _number(column: Column, fills: bool) -> NumberInput:

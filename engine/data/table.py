@@ -108,7 +108,7 @@ def add_up(columns: Sequence[Column]) -> None:
     """Read each number column once, for both its empty cells and its spread."""
     if numbers := [column for column in columns if column.kind != "text"]:
         with np.errstate(all="ignore"):
-            each_column(attrgetter("sums"), numbers, len(numbers[0].values))
+            each_column(attrgetter("sums"), numbers, rows=len(numbers[0].values))
 
 
 def _counted_codes(values: Floats) -> tuple[Floats, Integers] | None:

@@ -27,7 +27,7 @@ class NumberInput(msgspec.Struct, frozen=True, tag="number", gc=False):
 
     def cells(self, column: Column, rows: Rows) -> Floats:
         values: Floats = picked(column.values, rows)
-        if column.missing is None or isinstance(self.fill, str):
+        if isinstance(self.fill, str) or column.missing is None:
             return values
         return np.where(np.isnan(values), self.fill, values)
 

@@ -38,7 +38,9 @@ class Descent:
         theirs, their_pull = neighbour.penalty(weights)
         ours, our_pull = self.objective.penalty(weights)
         cost, gradient = cost - theirs + ours, ending.gradient - their_pull + our_pull
-        return State(0, weights, cost, gradient, self.optimizer.carried_over(ending))
+        l2 = self.objective.l2
+        stiffening = None if l2 is None or neighbour.l2 is None else l2 - neighbour.l2
+        return State(0, weights, cost, gradient, self.optimizer.carried_over(ending, stiffening))
 
     def measured(self, state: State) -> State:
         if not state.is_foreseen:

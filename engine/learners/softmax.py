@@ -1,5 +1,6 @@
 """Log loss for K classes: P(k | x) = e^(zₖ) / Σⱼ e^(zⱼ), with one line of weights a class."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,6 +43,8 @@ class SoftmaxObjective(LinearObjective):
 
     def mean_loss(self, weights: Floats, with_hessian: bool) -> Point:
         lines = weights.reshape(self.class_count, -1)
+        if not (with_hessian or self.row_weights is not None or weights.any()):
+            return self._evenly()
 
         def sums(block: Block, rows: slice) -> tuple[Any, ...]:
             own = self.targets[rows] * block.row_count + np.arange(block.row_count)
@@ -50,7 +53,7 @@ class SoftmaxObjective(LinearObjective):
             own_scores = scores.take(own)
             chances = np.exp(scores, out=scores)
             totals = chances.sum(axis=0)
-            chances /= totals
+            chances *= 1 / totals
             losses = np.log(totals) - own_scores
             shares = None if self.row_weights is None else self.row_weights[rows]
             hessian = _hessian(block.terms, chances, shares) if with_hessian else 0
@@ -65,6 +68,16 @@ class SoftmaxObjective(LinearObjective):
             float(total) / count,
             gradient.ravel() / count,
             hessian / count if with_hessian else None,
+        )
+
+    def _evenly(self) -> Point:
+        """At zeros every class is as likely, so only the sum of each class's rows matters."""
+        classes = np.arange(self.class_count)[:, None]
+        [sums] = self.design.total(
+            lambda block, rows: (block.weighted_sum((self.targets[rows] == classes).astype(float)),)
+        )
+        return Point(
+            math.log(self.class_count), (sums.mean(axis=0) - sums).ravel() / self.row_count
         )
 
     def rough_hessian(self, weights: Floats) -> Floats | None:

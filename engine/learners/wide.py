@@ -5,12 +5,13 @@ and their penalty is ½aᵀK·a, where K = XᵀΛ⁻¹X. With K = RᵀR and u = 
 the same problem on the terms R, of which there are only as many as rows.
 """
 
+import math
 from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Integers
 from engine.data.blocks import weighted_gram
 from engine.data.design import Design
 from engine.learners.objectives import LinearObjective
@@ -21,7 +22,7 @@ from engine.optimize.objective import Optimizer, State, Status
 from engine.parallel import each
 from engine.roots import solve_triangular
 
-_TERMS_AT_ONCE = 640
+_TERMS_AT_ONCE = 1300
 _MOST_STEPS = 500
 _SAME_COST = 1e-9
 
@@ -79,8 +80,8 @@ class WideInteriorPoint(_RowsFirst, InteriorPoint):
 
 
 def _kernel(design: Design, slack: Floats) -> Floats:
-    def share(start: int) -> Floats:
-        some = np.arange(start, min(start + _TERMS_AT_ONCE, design.width))
+    def share(some: Integers) -> Floats:
         return weighted_gram(design.lines(some).T, slack[some])
 
-    return reduce(np.add, each(share, range(0, design.width, _TERMS_AT_ONCE)))
+    count = 2 * math.ceil(design.width / _TERMS_AT_ONCE / 2)
+    return reduce(np.add, each(share, np.array_split(np.arange(design.width), count)))

@@ -40,7 +40,9 @@ CURVES_UPWARD = 1e-8
 """More damping than this means that the cost curves downwards somewhere: no minimum."""
 _STEPS_ON_AN_EVEN_CURVE = 3
 """A sample solved this soon curves much as at zeros, where a rough Hessian is exact."""
-_SWEEP_LEEWAY, _SLIGHT = 1e-9, 1e-3
+_SWEEP_LEEWAY, _SLIGHT = 1e-8, 1e-3
+_FAR = 1e-5
+"""Of the cost. A new penalty that leaves more to lose has outdated the Hessian too."""
 _SHORT_REACH = 0.3
 """While no score moves by more than this, no row's curvature changes much."""
 _NO_PROGRESS, _MOST_CRAWLS = 0.9, 30
@@ -76,11 +78,15 @@ class Auto(Newton):
             0, weights, cost, gradient, {"next_hessian": hessian} if self.always_fresh else {}
         )
 
-    def carried_over(self, ending: State) -> dict[str, Any]:
+    def carried_over(self, ending: State, stiffening: Floats | None) -> dict[str, Any]:
         """Only a sweep asks, and it wants accuracies, not the weights' last digits."""
         if "curvature" not in ending.notes:
             return {}
-        return {name: ending.notes[name] for name in _CARRIED} | {"leeway": True}
+        notes: dict[str, Any] = {"leeway": True, **{name: ending.notes[name] for name in _CARRIED}}
+        root, is_tall = notes["curvature"], self.objective.size**2 < 30 * self.objective.row_count
+        if stiffening is not None and is_tall and root.ndim == 2 and self.objective.l1 is None:
+            notes["curvature"] = factorise(root.T.dot(root) + np.diag(stiffening))[0]
+        return notes
 
     def step(self, state: State, rate: float) -> State:
         cold = state.iteration == 0 and not self.always_fresh and not state.weights.any()
@@ -133,10 +139,12 @@ class Auto(Newton):
         direction, decrement, notes = heading
         if not 0 < decrement < state.cost / 10:
             return False
-        if "leeway" in notes and decrement < _SWEEP_LEEWAY * state.cost:
+        if "leeway" in notes:
             # A Hessian from another penalty holds while the change is slight beside the weights.
-            slight = _SLIGHT * abs(state.gradient.dot(state.weights))
-            return decrement < (SLOW * previous if state.iteration else slight)
+            is_slight = decrement < _SLIGHT * abs(state.gradient.dot(state.weights))
+            ratio = decrement / previous if state.iteration else SLOW if is_slight else 1.0
+            if ratio <= SLOW and decrement * math.sqrt(ratio) < _SWEEP_LEEWAY * state.cost:
+                return True
         if not is_last or self.good_enough:
             return is_last
         # No standardised row is longer than √(rows·size), so this bounds how far any score moves.
@@ -153,6 +161,11 @@ class Auto(Newton):
                 state, self._prepared(self.hessian_at(state) if rough is None else rough)
             )
         stale = self._stale_direction(state)
+        is_far = (
+            "leeway" in state.notes and not state.iteration and stale.decrement > _FAR * state.cost
+        )
+        if is_far and (hessian := self._sampled_hessian(state.weights)) is not None:
+            return self._direction(state, self._prepared(hessian))
         if 0 <= stale.decrement <= SLOW * previous and state.notes.get("length", 1) >= 1:
             return stale
         age, price = stale.notes["age"], self.objective.hessian_price
@@ -228,6 +241,16 @@ class Auto(Newton):
             direction = -solve(root, gradient)
         return Heading(direction, -float(gradient.dot(direction)), notes)
 
+    def _sampled_hessian(self, weights: Floats) -> Floats | None:
+        sample = self.objective.sample() if self.objective.hessian_price < 4 else None
+        if sample is None or not self._is_plenty(sample):
+            return None
+        return sample.evaluate(weights, with_hessian=True).hessian
+
+    def _is_plenty(self, sample: Objective) -> bool:
+        """The Hessian of a small sample is rough enough to cost more steps than a true one does."""
+        return sample.row_count * self.objective.hessian_price > ROWS_A_WEIGHT * sample.size
+
     def _from_sample(self, state: State) -> State | None:
         sample = self.objective.sample()
         if sample is None:
@@ -237,9 +260,7 @@ class Auto(Newton):
         rough = solver.solved(solver.start(state.weights), MOST_SAMPLE_STEPS)
         if rough.status is not Status.ARRIVED or rough.cost < sample.vanishing_cost:
             return None
-        # The Hessian of a small sample is rough enough to cost more steps than a true one does.
-        borrows = sample.row_count * self.objective.hessian_price > ROWS_A_WEIGHT * sample.size
-        point = self.objective.evaluate(rough.weights, with_hessian=not borrows)
+        point = self.objective.evaluate(rough.weights, with_hessian=not self._is_plenty(sample))
         if not point.cost < state.cost or not np.isfinite(point.gradient).all():
             return None
         hessian = point.hessian

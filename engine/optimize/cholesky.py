@@ -7,6 +7,7 @@ from engine.arrays import Floats, diagonal_of
 from engine.roots import upper_root
 
 LEAST_DAMPING = 1e-13
+_QUICKER_BY_HALVES = 80
 
 
 def factorise(hessian: Floats) -> tuple[Floats, float]:
@@ -29,5 +30,10 @@ def solve(root: Floats, right: Floats) -> Floats:
     if root.ndim == 3:  # A rough Hessian's blocks, each for one line of weights.
         lines = np.array(list(map(solve, root, right.reshape(len(root), -1))))
         return np.ravel(lines - lines.mean(axis=0))
-    solution: Floats = scipy.linalg.lapack.dpotrs(root, right)[0]
+    solution: Floats
+    if len(root) > _QUICKER_BY_HALVES and right.ndim == 1:
+        blas = scipy.linalg.blas
+        solution = blas.dtrsv(root, blas.dtrsv(root, right, trans=1))
+    else:
+        solution = scipy.linalg.lapack.dpotrs(root, right)[0]
     return solution

@@ -117,8 +117,9 @@ class Optimizer:
         point = self.objective.evaluate(weights)
         return State(0, weights, point.cost, point.gradient)
 
-    def carried_over(self, ending: State) -> dict[str, Any]:
-        """The notes to begin with, having ended there on a cost that is much like this one."""
+    def carried_over(self, ending: State, stiffening: Floats | None) -> dict[str, Any]:
+        """The notes to begin with, having ended there under another penalty. The stiffening is
+        what the change adds to the Hessian's diagonal."""
         return {}
 
     def step(self, state: State, rate: float) -> State:
