@@ -32,6 +32,7 @@ class Candidate:
     validation: tuple[float, ...] = ()
     """The accuracy on each fold so far."""
     training: tuple[float, ...] = ()
+    """The same on the rows that it was fitted to, if asked for."""
     reason: str | None = None
     """Why it could not be fitted."""
 
@@ -63,6 +64,7 @@ def cross_validate(
     recipe: Recipe,
     candidates: Sequence[Candidate],
     fold_count: int | None = None,
+    with_training: bool = False,
 ) -> Iterator[list[Candidate]]:
     """Yield the standings after each fit. Each fold learns its own preprocessing."""
     rows, standings = selection.train_rows, list(candidates)
@@ -75,7 +77,7 @@ def cross_validate(
             if not candidate.reason:
                 checkpoint((number + place / len(standings)) / count)
                 with unmeasured():
-                    standings[place] = fold.tried(candidate, recipe)
+                    standings[place] = fold.tried(candidate, recipe, with_training)
                 yield list(standings)
     yield [
         each
@@ -106,7 +108,7 @@ class _Fold(_Series):
         super().__init__(selection.resplit(rows.compress(~is_held_out), held_out))
         self._of_unseen_classes = len(held_out) - len(self.selection.test)
 
-    def tried(self, candidate: Candidate, recipe: Recipe) -> Candidate:
+    def tried(self, candidate: Candidate, recipe: Recipe, with_training: bool) -> Candidate:
         try:
             fit = self.finished(recipe.changed(**candidate.changes))
         except Refusal as refusal:
@@ -119,7 +121,7 @@ class _Fold(_Series):
         return replace(
             candidate,
             validation=(*candidate.validation, right / scored),
-            training=(*candidate.training, fit.train.accuracy),
+            training=(*candidate.training, fit.train.accuracy) if with_training else (),
         )
 
 

@@ -52,8 +52,8 @@ class History:
 
     def _record(self, state: State, passes: float, seconds: float) -> None:
         if state.iteration:
-            *_earlier, passes_before, seconds_before = self._trace[state.iteration - 1].tolist()
-            passes, seconds = passes + passes_before, seconds + seconds_before
+            passes += self._trace.item(state.iteration - 1, PASSES)
+            seconds += self._trace.item(state.iteration - 1, SECONDS)
         norm = math.sqrt(state.gradient.dot(state.gradient))
         self._trace[state.iteration] = (
             state.cost,

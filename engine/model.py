@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import EVERY_ROW, Floats, Integers, Rows
 from engine.data.design import Design
 from engine.data.encoder import Encoder
+from engine.data.forms import block_maker
 from engine.data.problem import scorable
 from engine.data.table import Column, Table
 from engine.data.terms import CategoryInput
@@ -111,7 +112,7 @@ class Model(msgspec.Struct, frozen=True):
         cells = self.encoder.cells(columns, rows)
         count, width = len(cells[0]), len(self.encoder.terms) + 1
         classes, figures = np.empty(count, dtype=np.int32), np.empty((len(self.classes), count))
-        silent, block_of = self.encoder.silent_inputs, self.encoder.blocks(cells)
+        silent, block_of = self.encoder.silent_inputs, block_maker(self.encoder, cells)
 
         def score(span: slice) -> Integers:
             scores = self.scorer.scores_of(block_of(span))

@@ -4,8 +4,10 @@ import numpy as np
 import scipy  # Its parts load when first used, and scoring needs none.
 
 from engine.arrays import Floats
+from engine.parallel import each
 
 _QUICK_SIZE = 200  # Beyond this, scipy's routine would hold the GIL long enough to be felt.
+_COLUMNS_AT_ONCE = 320
 
 
 def upper_root(matrix: Floats) -> Floats | None:
@@ -34,7 +36,12 @@ def lower_inverse(roots: Floats) -> Floats:
         inverses: Floats = np.linalg.inv(roots)
         return inverses
     inverses = np.zeros_like(roots)
-    top = inverses[:, :half, :half] = lower_inverse(roots[:, :half, :half])
-    bottom = inverses[:, half:, half:] = lower_inverse(roots[:, half:, half:])
-    inverses[:, half:, :half] = -(bottom @ roots[:, half:, :half] @ top)
+    top, bottom = each(lower_inverse, [roots[:, :half, :half], roots[:, half:, half:]])
+    inverses[:, :half, :half], inverses[:, half:, half:] = top, bottom
+
+    def fill(start: int) -> None:
+        some = slice(start, min(start + _COLUMNS_AT_ONCE, half))
+        inverses[:, half:, some] = -(bottom @ (roots[:, half:, start:half] @ top[:, start:, some]))
+
+    each(fill, range(0, half, _COLUMNS_AT_ONCE))
     return inverses

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import EVERY_ROW, Integers
+from engine.data.forms import design_of
 from engine.data.labels import positions_among, sorted_labels
 from engine.data.problem import scorable
 from engine.data.table import Table
@@ -21,7 +22,7 @@ def score_labelled(model: Model, table: Table) -> tuple[Scored, dict[str, int]]:
     known = scorable(model.encoder, cells)
     rows = np.flatnonzero((labels >= 0) & known)
     with np.errstate(all="ignore"):
-        scores = model.scores(model.encoder.design([values[rows] for values in cells]))
+        scores = model.scores(design_of(model.encoder, [values[rows] for values in cells]))
     finite = np.isfinite(np.atleast_2d(scores)).all(axis=0)
     if not finite.any():
         raise Refusal(

@@ -35,6 +35,11 @@ class Block:
     def gram(self) -> Floats:
         return self._lines.dot(self._lines.T)  # type: ignore[no-any-return]
 
+    def line_sums(self) -> tuple[Floats, Floats]:
+        """Of each term, and of its square."""
+        terms = self.terms
+        return terms.dot(terms[0]), np.vecdot(terms, terms)
+
     def stretch(self, rows: slice) -> "Block":
         return _Stretch(self._lines[:, rows])
 
@@ -45,6 +50,7 @@ class Block:
         self._lines.take(rows, axis=1, out=out, mode="wrap")
 
     def on_terms(self, terms: Integers) -> Floats:
+        """A copy of these lines."""
         return self._lines[terms]
 
 

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from engine.arrays import Floats, Integers
-from engine.data.blocks import Block, CellBlock
+from engine.data.blocks import Block
 from engine.once import once
 from engine.parallel import MOST_THREADS, each
 
@@ -30,8 +30,8 @@ _SHORT_RUNS, _LONG_RUNS, _ROWS_FOR_LONG_RUNS = (8, 67), (64, 521), 100_000
 _FEWEST_IN_A_SAMPLE, _SAMPLE_ROWS_A_TERM = 600, 25
 
 
-def block_spans(width: int, row_count: int) -> list[slice]:
-    most = min(max(_CELLS_IN_A_BLOCK // width, _FEWEST_IN_A_BLOCK), _MOST_IN_A_BLOCK)
+def block_spans(width: int, row_count: int, cells: int = _CELLS_IN_A_BLOCK) -> list[slice]:
+    most = min(max(cells // width, _FEWEST_IN_A_BLOCK), _MOST_IN_A_BLOCK)
     if row_count <= most:
         return [slice(0, row_count)]
     count = 2 * math.ceil(row_count / most / 2)  # An odd one out would leave a core idle.
@@ -43,12 +43,17 @@ class Design:
     standardised = False
     """Whether each term is known to have a mean square of 1, unless it is constant."""
 
-    def __init__(self, width: int, blocks: Sequence[Block]) -> None:
+    def __init__(
+        self,
+        width: int,
+        blocks: Sequence[Block],
+        remake: Callable[[Integers], "Design"] | None = None,
+    ) -> None:
+        """`remake` gives the design of some of the rows, where that beats writing them out."""
+        self._remake = remake
         edges = [0, *accumulate([block.row_count for block in blocks])]
         self.width, self.row_count = width, edges[-1]
         self.blocks = list(zip(blocks, starmap(slice, pairwise(edges)), strict=True))
-        self._pieces = self.blocks
-        """As few as hold all the rows."""
         self._gram: Floats | None = None
 
     @staticmethod
@@ -81,14 +86,9 @@ class Design:
         width, row_count = matrix.shape
         return Design.made(width, row_count, lambda terms, rows: np.copyto(terms, matrix[:, rows]))
 
-    @staticmethod
-    def of_cells(cells: Floats, means: Floats, scales: Floats) -> "Design":
-        """It reads the cells where they lie."""
-        spans = block_spans(len(cells) + 1, cells.shape[1])
-        whole = CellBlock(cells, means, scales)
-        design = Design(len(cells) + 1, list(map(whole.stretch, spans)))
-        design._pieces = [(whole, slice(0, design.row_count))]
-        return design
+    @property
+    def is_written_out(self) -> bool:
+        return type(self.blocks[0][0]) is Block
 
     def map(self, function: Callable[[Block], Result]) -> list[Result]:
         return each(lambda pair: function(pair[0]), self.blocks)
@@ -142,7 +142,7 @@ class Design:
 
     @once
     def mean_squares(self) -> Floats:
-        return self.line_sums(0)[1] / self.row_count
+        return self.line_sums()[1] / self.row_count
 
     def resembles(self, sample: "Design") -> bool:
         """A rare level or a heavy tail makes a sample misleading, and shows in its spread."""
@@ -158,14 +158,8 @@ class Design:
         lines: Floats = self.joined(lambda block: block.on_terms(terms))
         return lines
 
-    def line_sums(self, first: int) -> tuple[Floats, Floats]:
-        """Of each line from this one on, and of its squares."""
-
-        def sums(block: Block, _rows: slice) -> tuple[Floats, Floats]:
-            terms = block.terms
-            return terms[first:].dot(terms[0]), np.vecdot(terms[first:], terms[first:])
-
-        return self.total(sums)
+    def line_sums(self) -> tuple[Floats, Floats]:
+        return self.total(lambda block, _rows: block.line_sums())
 
     def row(self, row: int) -> Floats:
         block, span = self._block_of(row)
@@ -188,13 +182,15 @@ class Design:
         """The terms of these rows, which must be in rising order, as one matrix."""
         if out is None:
             out = np.empty((self.width, len(rows)))
-        cuts = rows.searchsorted([span.stop for _block, span in self._pieces]).tolist()
-        for (block, span), start, stop in zip(self._pieces, [0, *cuts], cuts, strict=False):
+        cuts = rows.searchsorted([span.stop for _block, span in self.blocks]).tolist()
+        for (block, span), start, stop in zip(self.blocks, [0, *cuts], cuts, strict=False):
             if start < stop:
                 block.rows(rows[start:stop] - span.start, out[:, start:stop])
         return out
 
     def on_rows(self, rows: Integers) -> "Design":
+        if self._remake:
+            return self._remake(rows)
         return Design.made(self.width, len(rows), lambda terms, span: self.rows(rows[span], terms))
 
     def split(self, labels: Integers, count: int) -> list["Design"]:

@@ -5,16 +5,14 @@ term  x = (product of inputs − mean) / deviation    or a level's 0/1 in place 
 """
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Rows, side_by_side
-from engine.data.blocks import Block, CellBlock
-from engine.data.design import Design
+from engine.arrays import Floats, Rows
 from engine.data.table import Column
 from engine.data.terms import INTERCEPT, CategoryInput, Input, NumberInput, Term
 from engine.data.units import FileUnits
@@ -23,11 +21,8 @@ from engine.language import _
 from engine.once import once
 from engine.parallel import each_column
 
-_CELLS_NOT_WORTH_A_COPY = 4_000_000
-"""Fewer stay in the processor's cache, where written-out terms are quicker to pass over."""
-_MANY_LINES, _SHORT_LINE = 12, 4000
-_FURTHEST_MEAN = 30
-"""In deviations from zero. Reading such cells in place costs under two digits of sixteen."""
+_MANY_LINES, SHORT_LINE = 12, 4000
+"""Lines with fewer rows take longer to start on than to work through."""
 
 Cells = list[NDArray[Any]]
 """For each input, its numbers or its positions among the levels."""
@@ -78,30 +73,8 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
             reasons.append(template.format(column=listed([column.name]), value=listed([text])))
         return "; ".join(reasons) or _("its numbers are too large to score")
 
-    def design(self, cells: Cells) -> Design:
-        """The same numbers give the same design to the last bit, wherever they lie in memory."""
-        if len(cells) * len(cells[0]) < _CELLS_NOT_WORTH_A_COPY or not self._can_read_in_place:
-            return self.written_out(cells)
-        if (matrix := side_by_side(cells)) is None:
-            matrix = np.empty((len(cells), len(cells[0])))
-            each_column(np.copyto, matrix, cells, rows=len(cells[0]))
-        return Design.of_cells(matrix, *self._plain_scaling)
-
-    def blocks(self, cells: Cells) -> Callable[[slice], Block]:
-        """For a single pass, so that no more than a block of the terms is ever written out."""
-        is_tall = len(cells[0]) > _SHORT_LINE
-        if is_tall and self._can_read_in_place and (matrix := side_by_side(cells)) is not None:
-            return CellBlock(matrix, *self._plain_scaling).stretch
-
-        def written(rows: slice) -> Block:
-            some = [values[rows] for values in cells]
-            self.fill(terms := np.empty((len(self.terms) + 1, len(some[0]))), some)
-            return Block(terms)
-
-        return written
-
     @once
-    def _plain_scaling(self) -> tuple[Floats, ...]:
+    def plain_scaling(self) -> tuple[Floats, ...]:
         """The means and 1/deviations, if each term is just its input."""
         numbers = [source for source in self.inputs if isinstance(source, NumberInput)]
         plain = tuple([Term((source.column,), 0.0, 1.0) for source in numbers])
@@ -110,28 +83,12 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
         means = np.array([source.mean for source in numbers])
         return means, 1 / np.array([source.deviation for source in numbers])
 
-    @once
-    def _can_read_in_place(self) -> bool:
-        if not self._plain_scaling:
-            return False
-        means, scales = self._plain_scaling
-        return bool(((abs(means) * scales < _FURTHEST_MEAN) & (abs(np.log10(scales)) < 50)).all())
-
-    def written_out(self, cells: Cells) -> Design:
-        def fill(slab: Floats, rows: slice) -> None:
-            if slab.shape[1:] == cells[0].shape:
-                self.fill(slab, cells)
-            else:
-                self.fill(slab, [values[rows].reshape(slab.shape[1:]) for values in cells])
-
-        return Design.made(len(self.terms) + 1, len(cells[0]), fill, in_slabs=True)
-
     def fill(self, block: Floats, cells: Cells) -> None:
         """Write these rows' terms into the block."""
         block[0] = 1
-        if len(cells) > _MANY_LINES and block[0].size < _SHORT_LINE and self._plain_scaling:
+        if len(cells) > _MANY_LINES and block[0].size < SHORT_LINE and self.plain_scaling:
             block[1:] = cells
-            _rescale(block[1:], *self._plain_scaling)
+            _rescale(block[1:], *self.plain_scaling)
             return
         products: dict[tuple[str, ...], Floats] = {}
         for line, term in zip(block[1:], self.terms, strict=True):

@@ -10,6 +10,7 @@ import numpy as np
 from engine.arrays import EVERY_ROW, Floats
 from engine.data.design import Design
 from engine.data.encoder import Encoder
+from engine.data.forms import design_of
 from engine.data.labels import positions_among, sorted_labels
 from engine.data.selection import Selection
 from engine.data.table import Column, sums_of
@@ -163,8 +164,8 @@ def learn_encoder(
         ]
     encoder = Encoder(tuple(inputs), _terms(inputs, degree))
     cells = encoder.cells(columns, EVERY_ROW)
-    design = encoder.written_out(cells) if scaling == "terms" else encoder.design(cells)
-    if scaling in ("terms", "none") and not (design.line_sums(0)[1] < 1e290).all():
+    design = design_of(encoder, cells)
+    if scaling in ("terms", "none") and not (design.line_sums()[1] < 1e290).all():
         raise Refusal(
             N_("In the file's units these terms are too large to compute with."),
             remedy=Remedy(N_("Standardise the features"), {"scale": True}),
@@ -174,7 +175,10 @@ def learn_encoder(
     measured = _measured_terms(encoder.terms, design, inputs_are_standard=scaling == "full")
     if measured is not encoder.terms:
         encoder = Encoder(encoder.inputs, measured)
-        design.map(lambda block: encoder.standardise(block.terms))
+        if design.is_written_out:
+            design.map(lambda block: encoder.standardise(block.terms))
+        else:
+            design = design_of(encoder, cells)
     design.standardised = True
     return encoder, design
 
@@ -190,10 +194,10 @@ def _measured_terms(
     ]
     if not lines:
         return terms
-    sums = np.array(design.line_sums(lines[0])).T.tolist()
+    sums = np.array(design.line_sums()).T.tolist()
     measured = list(terms)
     for line in lines:
-        term, (total, squares) = terms[line - 1], sums[line - lines[0]]
+        term, (total, squares) = terms[line - 1], sums[line]
         quick = _quick_spread(total, squares, design.row_count)
         mean, deviation = quick or _careful_spread(design.lines(np.array([line]))[0])
         # The square of a ±1 column is constant but for rounding, which must not be magnified.

@@ -9,6 +9,7 @@ from engine.data.collinearity import combinations, independent_terms
 from engine.data.design import Design
 from engine.data.encoder import Cells, Encoder
 from engine.data.features import Scaling
+from engine.data.forms import design_of
 from engine.data.selection import Selection
 from engine.data.table import tally
 from engine.data.terms import CategoryInput, Term
@@ -60,7 +61,7 @@ class Problem:
         known = scorable(self.encoder, cells)
         if not known.all():
             rows, cells = rows[known], [values[known] for values in cells]
-        return rows, self.encoder.design(cells)
+        return rows, design_of(self.encoder, cells)
 
     @property
     def independent(self) -> "Problem":
@@ -76,9 +77,13 @@ class Problem:
         made = combinations(self.design.gram_lines(kept), kept)
         dropped = {terms[line - 1]: coefficients for line, coefficients in made.items()}
         encoder = Encoder(self.encoder.inputs, tuple(terms[line - 1] for line in kept[1:]))
-        return Problem(
-            self.selection, encoder, self.design.on_terms(kept), self.scaling, dropped, self.encoder
-        )
+        if self.design.is_written_out:
+            design = self.design.on_terms(kept)
+        else:
+            design = design_of(
+                encoder, encoder.cells(self.selection.features, self.selection.train)
+            )
+        return Problem(self.selection, encoder, design, self.scaling, dropped, self.encoder)
 
 
 def scorable(encoder: Encoder, cells: Cells, among: list[int] | None = None) -> Mask:

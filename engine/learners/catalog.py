@@ -59,7 +59,7 @@ class ModelKind:
         if self.generative:
             return self.generative(task)
         assert self.loss
-        return LinearLearner(task, self.loss, self.exact)
+        return LinearLearner(task, self.loss, self.exact, is_exact(task.recipe))
 
 
 _STEPPED = frozenset({"degree", "scale", "start", "poor_guess", "iterations"})

@@ -126,10 +126,11 @@ class GaussianLearner(GenerativeLearner):
             return scorer, float(densities[problem.labels, np.arange(rows)].sum())
         # The rows' mean squared distance is tr(Σ⁻¹S): the number of terms, where Σ is S itself.
         distances = np.full(len(sizes), float(means.shape[1]))
-        if self.regularised:
-            distances = np.einsum(
-                "kij,kij->k", scorer.precisions, observed.reshape(covariances.shape)
-            )
+        if self.regularised and self.shared:  # Σ − S is diagonal.
+            added, whitening = covariances[0].diagonal() - observed.diagonal(), scorer.whitenings[0]
+            distances -= np.einsum("ij,ij->j", whitening, whitening).dot(added)
+        elif self.regularised:
+            distances = np.einsum("kij,kij->k", scorer.precisions, observed)
         return scorer, float(sizes.dot(scorer.log_peaks - distances / 2))
 
     def _sound(self, shared: Floats) -> Floats:

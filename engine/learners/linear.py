@@ -19,7 +19,6 @@ from engine.learners.losses import Loss, SquaredLoss
 from engine.learners.multiclass import LinearScorer, Part, Scheme, line_count, pairs, parts
 from engine.learners.narrowing import Narrowing, is_tall
 from engine.learners.objectives import LinearObjective
-from engine.learners.perceptron import Perceptron
 from engine.learners.screening import Screening, is_worth_screening
 from engine.learners.separation import Runaway, find_runaway
 from engine.learners.softmax import SoftmaxObjective
@@ -38,7 +37,7 @@ _CELLS_WORTH_A_THREAD = 300_000
 
 
 class LinearLearner(Learner):
-    def __init__(self, task: Task, loss: Loss, exact: type[Optimizer]) -> None:
+    def __init__(self, task: Task, loss: Loss, exact: type[Optimizer], is_exact: bool) -> None:
         """The recipe has the model's own defaults filled in. `exact` is what `auto` means here."""
         super().__init__(task)
         problem, recipe = self.problem, self.recipe
@@ -48,7 +47,7 @@ class LinearLearner(Learner):
         )
         self.codes = self._class_codes() if self.scheme == "codes" else ()
         is_auto = recipe.optimizer == "auto"
-        self._is_exact = is_auto and exact is not Perceptron
+        self._is_exact = is_exact
         self.rows, self.objectives = self._parts()
         self.closed_form = (
             is_auto

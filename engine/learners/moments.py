@@ -16,16 +16,19 @@ _MOST_CANCELLED = 1e3
 def means_and_variances(problem: Problem, wanted: list[int]) -> tuple[Floats, Floats]:
     """By class, the mean of every term and the variance of those wanted."""
 
-    def sums(block: Block, rows: slice) -> tuple[Floats, Floats]:
-        terms, members = block.terms, _members(problem, rows)
-        return _class_sums(terms, members), _class_sums(np.square(terms), members)
+    lines, sizes = np.array(wanted, dtype=int) + 1, problem.class_sizes[:, None]
 
-    means, squares = np.array(problem.design.total(sums))[..., 1:] / problem.class_sizes[:, None]
-    variances = (squares - means**2)[:, wanted]
-    if (_MOST_CANCELLED * variances > squares[:, wanted]).all():
+    def sums(block: Block, rows: slice) -> tuple[Floats, Floats]:
+        members, chosen = _members(problem, rows), block.on_terms(lines)
+        return _class_sums(block, members), _class_sums(Block(np.square(chosen, chosen)), members)
+
+    totals, squares = problem.design.total(sums)
+    means, squares = totals[:, 1:] / sizes, squares / sizes
+    variances = squares - means[:, wanted] ** 2
+    if (_MOST_CANCELLED * variances > squares).all():
         return means, variances
-    means, variances = _from_own_rows(problem, full=False)
-    return means, variances[:, wanted]
+    own_means, own_variances = _from_own_rows(problem, full=False)
+    return own_means, own_variances[:, wanted]
 
 
 def means_and_covariances(problem: Problem) -> tuple[Floats, Floats]:
@@ -35,12 +38,9 @@ def means_and_covariances(problem: Problem) -> tuple[Floats, Floats]:
 def means_and_shared_covariance(problem: Problem) -> tuple[Floats, Floats]:
     """Σ = Σₖ (Nₖ/N)·Σₖ, which is the mean of xxᵀ less that of μₖμₖᵀ."""
     design, sizes = problem.design, problem.class_sizes
-
-    def sums(block: Block, rows: slice) -> tuple[Floats, Floats]:
-        terms = block.terms
-        return _class_sums(terms, _members(problem, rows)), terms.dot(terms.T)
-
-    totals, products = design.total(sums)
+    totals, products = design.total(
+        lambda block, rows: (_class_sums(block, _members(problem, rows)), block.gram())
+    )
     means, squares = totals[:, 1:] / sizes[:, None], products[1:, 1:] / design.row_count
     weighted = means * np.sqrt(sizes / design.row_count)[:, None]
     shared = squares - weighted.T.dot(weighted)
@@ -64,11 +64,10 @@ def _members(problem: Problem, rows: slice) -> Floats:
     return members.astype(float)
 
 
-def _class_sums(terms: Floats, members: Floats) -> Floats:
+def _class_sums(block: Block, members: Floats) -> Floats:
     if len(members) == 2:  # BLAS is slow to multiply by so thin a matrix.
-        return np.array([terms.dot(members[0]), terms.dot(members[1])])
-    sums: Floats = members.dot(terms.T)
-    return sums
+        return np.array(list(map(block.weighted_sum, members)))
+    return block.weighted_sum(members)
 
 
 def _from_own_rows(problem: Problem, full: bool) -> tuple[Floats, Floats]:

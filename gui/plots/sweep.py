@@ -99,7 +99,8 @@ class SweepView(View):
 
             def work() -> Iterator[_Sweep]:
                 standings = every_value(run, setting)
-                for standings in cross_validate(run.selection, run.asked, standings):  # noqa: B020
+                sweep = cross_validate(run.selection, run.asked, standings, with_training=True)
+                for standings in sweep:
                     yield _Sweep(setting, standings)
                 yield _Sweep(setting, standings, weight_paths(run, standings))
 

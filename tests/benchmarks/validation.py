@@ -76,7 +76,11 @@ def report(seed):
         compare("compare, with the SVM and the perceptron", SAME_COST | ALIKE),
         contest(
             "5 folds × 20 λ",
-            ours=partial(_accuracies, [Candidate({"l2": l2}) for l2 in PENALTIES.tolist()]),
+            ours=partial(
+                _accuracies,
+                [Candidate({"l2": l2}) for l2 in PENALTIES.tolist()],
+                with_training=True,
+            ),
             peers=[
                 Peer(BASELINE, f"CV {solver}", partial(path, solver), Peer.efforts[3:])
                 for solver in ("newton-cholesky", "lbfgs")
@@ -88,6 +92,7 @@ def report(seed):
     print_contests(each for each in contests if wanted(each.name))
 
 
-def _accuracies(candidates, table):
-    [standings] = deque(cross_validate(select(table, DEFAULTS), DEFAULTS, candidates, FOLDS), 1)
+def _accuracies(candidates, table, with_training=False):
+    selection = select(table, DEFAULTS)
+    [standings] = deque(cross_validate(selection, DEFAULTS, candidates, FOLDS, with_training), 1)
     return np.array([each.accuracy for each in standings])

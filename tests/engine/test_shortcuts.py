@@ -1,5 +1,7 @@
 """The ways that only large or wide tables take, against the plain answer."""
 
+import io
+
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -8,6 +10,7 @@ from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.multiclass import OneVsOneClassifier
 
 from engine.data.reading import read_table
+from engine.exports.tables import write_trace
 from engine.fit import finished
 from engine.history import COST, ERROR_RATE
 from engine.learners import linear, softmax
@@ -167,6 +170,33 @@ def test_a_head_start_from_another_penalty_ends_at_the_same_cost(penalty, settin
         within = 1e-6 if "model" in settings else 1e-8
         assert run.seek(THE_END).cost == pytest.approx(finished(table, recipe).state.cost, within)
         last = run
+
+
+@pytest.mark.parametrize("rows", [150, 12_000])
+@pytest.mark.parametrize("settings", [{}, {"l2": 2.0}, {"l1": 2.0}], ids=named)
+def test_a_last_step_that_reads_no_row_reports_its_true_cost_and_gradient(rows, settings):
+    x, y = overlapping(rows, 4)
+    result = fit(table_of(x, y), **settings)
+    assert result.state.is_foreseen
+    cost, _size = textbook_cost(standardised(x), y, l2=settings.get("l2", 0))
+    smooth, gradient = cost(result.state.weights)
+    lasso = settings.get("l1", 0) * abs(result.state.weights[1:]).sum() / rows
+    assert result.state.cost == pytest.approx(smooth + lasso, rel=1e-12)
+    assert result.gradient == pytest.approx(gradient, abs=1e-14)
+    write_trace(file := io.BytesIO(), result)
+    exported = float(file.getvalue().split(b",")[-1])
+    assert exported == pytest.approx(np.linalg.norm(gradient), abs=1e-14)
+
+
+@pytest.mark.parametrize("kind", ["overlapping", "separable", "a rare level", "heavy tails"])
+@pytest.mark.parametrize("penalty", ["l2", "l1"])
+def test_every_fit_of_a_long_sweep_is_at_its_own_minimum(kind, penalty):
+    table, last = tall_tables()[kind], None
+    for value in [1e13, 1e12, *np.logspace(4, -4, 17).tolist()]:
+        recipe = DEFAULTS.changed(**{penalty: value})
+        last = Run(table, recipe, None, last and last.preparation, last)
+        reached = last.learner.objectives[0].evaluate(last.seek(THE_END).weights).cost
+        assert reached == pytest.approx(finished(table, recipe).state.cost, rel=1e-8, abs=0)
 
 
 @pytest.mark.parametrize(
