@@ -1,6 +1,8 @@
 """Boundary Lab: chooses the command line or the window, before Qt is imported."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 
@@ -27,6 +29,9 @@ def main() -> int:
     options, arguments = parser.parse_known_args()
     use_language(options.language or system_language())
     if arguments and arguments[0] in COMMANDS:
+        # Searching the libraries' objects for garbage would take a tenth of a short command.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         from engine import commands
 
         return commands.run(arguments)

@@ -9,6 +9,7 @@ from msgspec import UNSET, UnsetType
 from engine.arrays import Floats, Integers
 from engine.fit import Scored
 from engine.learners.losses import LogLoss
+from engine.parallel import each_column
 
 Figure = float | UnsetType
 """Unset where it is undefined, as precision is when a class is never predicted."""
@@ -91,11 +92,11 @@ def log_loss(scored: Scored) -> Figure:
     odds, labels = scored.model.scorer.log_odds(scored.scores), scored.labels
     with np.errstate(all="ignore"):
         if odds.ndim == 1:
-            losses = LogLoss()(odds, 2.0 * labels - 1).losses
+            losses = LogLoss().pooled(odds, 2.0 * labels - 1, with_curvature=False).losses
         else:
             odds = odds - odds.max(axis=0)
             losses = np.log(np.exp(odds).sum(axis=0)) - odds[labels, np.arange(len(labels))]
-        mean = float(losses.mean())
+        mean = float(losses.sum()) / len(labels)
     return mean if np.isfinite(mean) else UNSET
 
 
@@ -103,7 +104,10 @@ def _ranked(scored: Scored, place: int) -> tuple[Floats, Floats]:
     """How strongly the model backs one class: sorted, for its own rows and for the others."""
     backing = scored.figures[place] if scored.scores.ndim > 1 else scored.scores * (2 * place - 1)
     own = scored.labels == place
-    return np.sort(backing.compress(own)), np.sort(backing.compress(~own))
+    ours, others = each_column(
+        lambda rows: np.sort(backing.compress(rows)), [own, ~own], rows=len(own)
+    )
+    return ours, others
 
 
 def area_under_roc(scored: Scored, place: int) -> Figure:

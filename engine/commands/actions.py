@@ -96,7 +96,8 @@ def predict(options: Namespace) -> None:
     recipe = _recipe(options)
     document, table = _model_and_table(options, recipe)
     prediction = document.model.predict(table)
-    cells = read_cells(options.data, document.reading(recipe), like=document.expected)
+    reading = document.reading(recipe)
+    cells = read_cells(options.data, reading, like=document.expected, may_stay_joined=True)
     with replacing(options.output) if options.output else nullcontext(sys.stdout.buffer) as file:
         write_predictions(file, document.model, table, prediction, cells)
     _show_findings(document.relevant(table.findings), recipe, sys.stderr)

@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 
 from engine.arrays import Floats
+from engine.data.reading.grid import PlainRows
 from engine.data.table import Column, Table
 from engine.fit import Fit
 from engine.history import COST, GRADIENT_NORM
@@ -19,7 +20,7 @@ from engine.model import Model, Prediction
 from engine.progress import checkpoint
 
 Chunk = Sequence[Sequence[str]]
-"""Some rows, as one sequence of cell texts for each column."""
+"""Some rows, as one sequence of cell texts for each column. The first may be `PlainRows`."""
 
 _CELLS_A_CHUNK = 100_000
 _FORMULA = re.compile(r"\s*([=@]|[+-](?![\d.,]*(e[+-]?\d+)?%?$))|[\t\r]", re.IGNORECASE)
@@ -94,15 +95,20 @@ def _write(
 
 def _csv(chunk: Chunk) -> bytes:
     """Joining is far quicker than the csv module, and right unless a cell needs quotes."""
-    width, count = len(chunk), len(chunk[0])
+    first, count = chunk[0], len(chunk[0])
+    width = len(chunk) + (first.width - 1 if isinstance(first, PlainRows) else 0)
     joined = "\r\n".join([*map(",".join, zip(*chunk, strict=True)), ""]).encode()
     signs = np.frombuffer(joined, np.uint8)
     found = sum(np.count_nonzero(signs == sign) for sign in b',\r\n"')
     if width > 1 and found == count * (width + 1):
         return joined
     text = io.StringIO()
-    csv.writer(text).writerows(zip(*chunk, strict=True))
+    csv.writer(text).writerows(zip(*_split(chunk), strict=True))
     return text.getvalue().encode()
+
+
+def _split(chunk: Chunk) -> Chunk:
+    return [*chunk[0].columns(), *chunk[1:]] if isinstance(chunk[0], PlainRows) else chunk
 
 
 def _defused(table: Table, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
@@ -112,11 +118,12 @@ def _defused(table: Table, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
         unvouched or any(map(_FORMULA.match, (*column.levels, *column.strays.values())))
         for column in table.columns
     ]
-    for chunk in chunks:
-        yield [
-            list(map(as_text, cells)) if guard else cells
-            for cells, guard in zip(chunk, risky, strict=True)
-        ]
+
+    def defused(chunk: Chunk) -> Chunk:
+        pairs = zip(_split(chunk), risky, strict=True)
+        return [list(map(as_text, cells)) if guard else cells for cells, guard in pairs]
+
+    return map(defused, chunks) if any(risky) else iter(chunks)
 
 
 def _chunks_of(table: Table) -> Iterator[Chunk]:

@@ -121,6 +121,21 @@ def test_predict_matches_columns_by_name_and_overwrites_none(folder):
     assert (unscored["prediction_2"], unscored["note_2"]) == ("", "“x2” is empty")
 
 
+@pytest.mark.parametrize("label", ["plain", 'with, "signs"'])
+@pytest.mark.parametrize("separator", [",", ";"])
+def test_predict_keeps_every_cell_of_a_plain_file(folder, label, separator):
+    write_csv(folder / "named.csv", table_of(X, [label if one else "other" for one in Y]))
+    fitted_file(folder / "m.json", "named.csv")
+    lines = [["x1", "x2", "x3", "who"], ["1.50", "2", "3e0", "a b"], ["-9", "-2", "0", ""]]
+    (folder / "new.csv").write_text("\n".join(map(separator.join, lines)))
+    assert command("predict", "m.json", "new.csv", "-o", "out.csv") == 0
+    rows = read_csv(folder / "out.csv")
+    assert [list(row.values())[:4] for row in rows] == lines[1:]
+    for row in rows:
+        assert float(row["p_" + row["prediction"]]) > 0.5 and not row["note"]
+    assert {row["prediction"] for row in rows} == {label, "other"}
+
+
 def test_evaluate_agrees_with_the_test_rows_of_a_fit(folder):
     model = fitted_file(folder / "m.json", "data.csv", "--train-where", "x1<1")
     write_csv(folder / "test.csv", table_of(X[X[:, 0] >= 1], Y[X[:, 0] >= 1]))

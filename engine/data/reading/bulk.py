@@ -56,10 +56,10 @@ def read_blocks(grid: Grid, blocks: Sequence[Block], plan: Plan) -> Iterator[lis
         pool.shutdown(cancel_futures=True)
 
 
-def read_texts(grid: Grid, block: Block) -> list[Sequence[str]]:
+def read_texts(grid: Grid, block: Block, may_stay_joined: bool) -> list[Sequence[str]]:
     """The block's columns as the file spells them, by the quickest way that suits it."""
-    if columns := grid.split_plainly(block):
-        return columns
+    if rows := grid.plain_rows(block):
+        return [rows] if may_stay_joined and rows.delimiter == "," else rows.columns()
     if is_worthwhile(grid) and (pieces := _regular_block(grid, Plan(), block)):
         texts = (piece for piece in pieces if isinstance(piece, Cells))
         return [np.array(each.texts, object)[each.codes].tolist() for each in texts]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import NamedTuple
 
 from engine.data.reading.cells import tidy
@@ -53,6 +54,18 @@ class Block(NamedTuple):
     end: int
 
 
+class PlainRows(list[str]):
+    """Lines that need only be split at the delimiter."""
+
+    def __init__(self, lines: list[str], delimiter: str, width: int) -> None:
+        super().__init__(lines)
+        self.delimiter, self.width = delimiter, width
+
+    def columns(self) -> list[Sequence[str]]:
+        cells = self.delimiter.join(self).split(self.delimiter)
+        return [cells[place :: self.width] for place in range(self.width)]
+
+
 def cut_blocks(
     data: bytes, dialect: Dialect, start: int, sample_end: int, width: int
 ) -> list[Block]:
@@ -94,7 +107,8 @@ class Grid:
 
     def columns(self, block: Block, verbatim: bool = False) -> list[Sequence[str]]:
         """The block's cells. A row with too many keeps its place, empty unless `verbatim`."""
-        columns = self.split_plainly(block) or self._split_with_care(block, verbatim)
+        rows = self.plain_rows(block)
+        columns = rows.columns() if rows else self._split_with_care(block, verbatim)
         return [columns[place] for place in self.names]
 
     def odd_texts(self, texts: Iterable[str], place: int) -> set[str]:
@@ -105,26 +119,25 @@ class Grid:
         }
         return {text for text in likely if is_blank([text]) or tidy(text) == name}
 
-    def split_plainly(self, block: Block) -> list[Sequence[str]] | None:
+    def plain_rows(self, block: Block) -> PlainRows | None:
         """Several times quicker, where there are no quotes, no padding and no odd rows."""
         text = self.data[block.start : block.end].decode().removesuffix("\n")
         delimiter, width = self.dialect.delimiter, self.width
         signs = filter(None, (self.dialect.quote_mark, self.dialect.escape))
         if len(self.names) < width or any(sign in text for sign in signs):
             return None
-        if {line.count(delimiter) for line in text.split("\n")} != {width - 1}:
+        lines = text.split("\n")
+        if set(map(str.count, lines, repeat(delimiter))) != {width - 1}:
             return None
-        text = delimiter + text.replace("\n", delimiter)
-        if " " in text and (delimiter + " " in text or text.endswith(" ")):
+        if " " in text and (delimiter + " " in delimiter.join(["", *lines]) or text.endswith(" ")):
             return None
-        cells = text.split(delimiter)
-        columns: list[Sequence[str]] = [cells[1 + place :: width] for place in range(width)]
-        suspects: Sequence[int] = range(len(columns[0]))
-        for place, column in enumerate(columns):
-            odd = self.odd_texts(map(column.__getitem__, suspects), place)
-            if not odd:
-                return columns
-            suspects = [row for row in suspects if column[row] in odd]
+        suspects = lines  # What is left of each row that may yet be odd.
+        for place in range(width):
+            cells = [rest.partition(delimiter)[0] for rest in suspects]
+            if not (odd := self.odd_texts(cells, place)):
+                return PlainRows(lines, delimiter, width)
+            pairs = zip(suspects, cells, strict=True)
+            suspects = [rest[len(cell) + 1 :] for rest, cell in pairs if cell in odd]
         return None
 
     def _split_with_care(self, block: Block, verbatim: bool) -> Sequence[Sequence[str]]:

@@ -50,14 +50,21 @@ def read_table(
 
 
 def read_cells(
-    source: Path | Pasted, options: FileOptions = _GUESS_ALL, *, like: Expected | None = None
+    source: Path | Pasted,
+    options: FileOptions = _GUESS_ALL,
+    *,
+    like: Expected | None = None,
+    may_stay_joined: bool = False,
 ) -> Iterator[list[Sequence[str]]]:
-    """The rows and columns of `read_table` as the file spells them: chunks of rows, by column."""
+    """The rows and columns of `read_table` as the file spells them: chunks of rows, by column.
+
+    If it `may_stay_joined`, a chunk of plain CSV has just one column, its `PlainRows`.
+    """
     like = like or Expected()
     grid = find_grid(source, _file_options(options, like), like)
     for block in grid.blocks:
         checkpoint(block.start / len(grid.data))
-        if (columns := read_texts(grid, block))[0]:
+        if (columns := read_texts(grid, block, may_stay_joined))[0]:
             yield columns
 
 
