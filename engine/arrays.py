@@ -13,6 +13,8 @@ Rows: TypeAlias = Integers | slice
 """Row numbers in rising order. A slice picks rows without copying them."""
 
 EVERY_ROW = slice(None)
+MANY_LINES, SHORT_LINE = 12, 2000
+"""Many lines of fewer rows are best worked on together: a call for each would take longer."""
 
 
 def picked(values: NDArray[Any], rows: Rows) -> NDArray[Any]:

@@ -1,10 +1,12 @@
 """The terms of some of the rows: one line for each term, the first of them all ones."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from engine.arrays import Floats, Integers
+from engine.arrays import SHORT_LINE, Floats, Integers
 
-_CELLS_WORTH_A_ROOT, _ROWS_WORTH_A_CALL = 20_000, 2000
+_CELLS_WORTH_A_ROOT = 20_000
 
 
 class Block:
@@ -34,6 +36,11 @@ class Block:
 
     def gram(self) -> Floats:
         return self._lines.dot(self._lines.T)  # type: ignore[no-any-return]
+
+    def grams(self, groups: Sequence[Integers]) -> Floats:
+        """One for each group of rows."""
+        terms = self.terms
+        return np.array([Block(terms.take(rows, axis=1, mode="wrap")).gram() for rows in groups])
 
     def line_sums(self) -> tuple[Floats, Floats]:
         """Of each term, and of its square."""
@@ -100,9 +107,12 @@ class CellBlock(Block):
     def gram(self) -> Floats:
         return self._rescaled(Block(self._centred()).gram())
 
+    def grams(self, groups: Sequence[Integers]) -> Floats:
+        return self._rescaled(Block(self._centred()).grams(groups))
+
     def _rescaled(self, gram: Floats) -> Floats:
-        gram[1:] *= self._scales[:, None]
-        gram[:, 1:] *= self._scales
+        gram[..., 1:, :] *= self._scales[:, None]
+        gram[..., 1:] *= self._scales
         return gram
 
     def stretch(self, rows: slice) -> "CellBlock":
@@ -113,7 +123,7 @@ class CellBlock(Block):
 
     def rows(self, rows: Integers, out: Floats) -> None:
         out[0] = 1
-        if len(rows) < _ROWS_WORTH_A_CALL:
+        if len(rows) < SHORT_LINE:
             out[1:] = self._lines[:, rows]
         else:  # Taken all at once, the cells would first be copied whole.
             for line, taken in zip(self._lines, out[1:], strict=True):

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import accumulate, pairwise, starmap
-from operator import add
+from operator import add, attrgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -197,23 +197,48 @@ class Design:
         """The rows of each label."""
         return each(lambda label: self.on_rows(np.flatnonzero(labels == label)), range(count))
 
-    def followed_by(self, other: "Design") -> "Design":
-        """The rows of both, sharing their memory."""
-        return Design(self.width, [block for block, _rows in self.blocks + other.blocks])
-
     def on_terms(self, terms: list[int]) -> "Design":
         return Design(len(terms), self.map(lambda block: Block(block.on_terms(np.array(terms)))))
 
-    @once
+    @property
     def sample(self) -> tuple[Integers, "Design"] | None:
         """About an eighth of the rows, if that is still plenty for this many terms."""
+        is_plenty = self.row_count >= 8.3 * max(
+            _FEWEST_IN_A_SAMPLE, _SAMPLE_ROWS_A_TERM * self.width
+        )
+        return self._eighth if is_plenty else None
+
+    @once
+    def _eighth(self) -> tuple[Integers, "Design"]:
         run, stride = _LONG_RUNS if self.row_count >= _ROWS_FOR_LONG_RUNS else _SHORT_RUNS
-        size = self.row_count * run // stride
-        if size < max(_FEWEST_IN_A_SAMPLE, _SAMPLE_ROWS_A_TERM * self.width):
-            return None
         starts = np.arange(0, self.row_count - run, stride)
         rows = (starts[:, None] + np.arange(run)).ravel()
         return rows, self.on_rows(rows)
+
+
+class Joined(Design):
+    """The rows of two designs. It shares their memory, and what has been worked out for each."""
+
+    def __init__(self, first: Design, second: Design) -> None:
+        super().__init__(first.width, [block for block, _rows in first.blocks + second.blocks])
+        self._halves = first, second
+
+    def _mean_of(self, figure: Callable[[Design], Floats]) -> Floats:
+        first, second = (figure(half) * half.row_count for half in self._halves)
+        return (first + second) / self.row_count
+
+    @once
+    def gram(self) -> Floats:
+        return self._mean_of(attrgetter("gram"))
+
+    @once
+    def mean_squares(self) -> Floats:
+        return self._mean_of(attrgetter("mean_squares"))
+
+    @once
+    def _eighth(self) -> tuple[Integers, Design]:
+        (early_rows, early), (late_rows, late) = (half._eighth for half in self._halves)
+        return np.append(early_rows, late_rows + self._halves[0].row_count), Joined(early, late)
 
 
 def _added(first: Sums, second: Sums) -> Sums:

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Rows
+from engine.arrays import MANY_LINES, SHORT_LINE, Floats, Rows
 from engine.data.table import Column
 from engine.data.terms import INTERCEPT, CategoryInput, Input, NumberInput, Term
 from engine.data.units import FileUnits
@@ -20,9 +20,6 @@ from engine.finding import listed
 from engine.language import _
 from engine.once import once
 from engine.parallel import each_column
-
-_MANY_LINES, SHORT_LINE = 12, 4000
-"""Lines with fewer rows take longer to start on than to work through."""
 
 Cells = list[NDArray[Any]]
 """For each input, its numbers or its positions among the levels."""
@@ -86,7 +83,7 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
     def fill(self, block: Floats, cells: Cells) -> None:
         """Write these rows' terms into the block."""
         block[0] = 1
-        if len(cells) > _MANY_LINES and block[0].size < SHORT_LINE and self.plain_scaling:
+        if len(cells) > MANY_LINES and block[0].size < SHORT_LINE and self.plain_scaling:
             block[1:] = cells
             _rescale(block[1:], *self.plain_scaling)
             return

@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, side_by_side
+from engine.arrays import SHORT_LINE, Floats, Integers, side_by_side
 from engine.data.blocks import Block, CellBlock
 from engine.data.design import Design, block_spans
-from engine.data.encoder import SHORT_LINE, Cells, Encoder
+from engine.data.encoder import Cells, Encoder
 from engine.data.level_blocks import Arrangement, LevelBlock
 from engine.data.terms import CategoryInput
 from engine.parallel import each, each_column

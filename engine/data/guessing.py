@@ -131,6 +131,8 @@ def reason_to_leave_out(column: Column) -> str | None:
         return N_("constant")
     if column.kind == "date":
         return N_("a date")
+    if values.item(0) % 1 > 0:  # No flag, ID or row number has a fraction.
+        return None
     if split_rule(column):
         return N_("a train/test flag")
     named_id = _ID_NAME.fullmatch(column.name.strip())

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import EVERY_ROW, Floats, Integers, Mask, Rows, picked
+from engine.arrays import EVERY_ROW, MANY_LINES, SHORT_LINE, Floats, Integers, Mask, Rows, picked
 from engine.data.labels import label_key, number_label
 from engine.file_options import ColumnKind, FileOptions
 from engine.finding import Finding, Refusal
@@ -20,6 +20,7 @@ from engine.parallel import each_column
 
 SECONDS_A_DAY = 86_400
 _SMALL_WHOLE_NUMBERS = 4096
+_COLUMNS_AT_ONCE = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class Column:
     """The distinct texts, in any order."""
     strays: Mapping[int, str] = field(default_factory=dict)
     """By row, cells of a number or date column that held something else, and so are missing."""
+    _sums: tuple[float, float] | None = field(default=None, init=False, repr=False)
 
     @staticmethod
     def of_numbers(name: str, numbers: Sequence[float] | Floats) -> "Column":
@@ -44,15 +46,23 @@ class Column:
         codes = [-1 if text is None else places.setdefault(text, len(places)) for text in texts]
         return Column(name, "text", np.array(codes, dtype=np.int32), tuple(places))
 
-    @once
+    @property
     def sums(self) -> tuple[float, float]:
-        """Of the numbers and of their squares. Once known, they tell whether any is missing."""
-        return sums_of(self.values)
+        """Of the numbers and of their squares."""
+        return self._sums or self._noted(sums_of(self.values))
+
+    def _noted(self, sums: tuple[float, float]) -> tuple[float, float]:
+        object.__setattr__(self, "_sums", sums)
+        return sums
+
+    @property
+    def missing(self) -> Mask | None:
+        """Which rows are empty, or None when none is. The sums tell that, if they are known."""
+        return None if self._sums and not math.isnan(self._sums[1]) else self._empty_rows
 
     @once
-    def missing(self) -> Mask | None:
-        """Which rows are empty, or None when none is."""
-        if not len(self.values) or not math.isnan(vars(self).get("sums", (0, math.nan))[1]):
+    def _empty_rows(self) -> Mask | None:
+        if not len(self.values):
             return None
         lowest = self.values[self.values.argmin()]  # Quicker than `min` on few rows.
         if self.kind == "text":
@@ -106,9 +116,18 @@ class Column:
 
 def add_up(columns: Sequence[Column]) -> None:
     """Read each number column once, for both its empty cells and its spread."""
-    if numbers := [column for column in columns if column.kind != "text"]:
-        with np.errstate(all="ignore"):
-            each_column(attrgetter("sums"), numbers, rows=len(numbers[0].values))
+    numbers = [column for column in columns if column.kind != "text" and not column._sums]
+    rows = len(numbers[0].values) if numbers else 0
+    with np.errstate(all="ignore"):
+        if len(numbers) <= MANY_LINES or rows >= SHORT_LINE:
+            each_column(attrgetter("sums"), numbers, rows=rows)
+            return
+        for start in range(0, len(numbers), _COLUMNS_AT_ONCE):
+            some = numbers[start : start + _COLUMNS_AT_ONCE]
+            lines = np.array([column.values for column in some])
+            sums = zip(lines.sum(axis=1).tolist(), np.vecdot(lines, lines).tolist(), strict=True)
+            for column, own in zip(some, sums, strict=True):
+                column._noted(own)
 
 
 def _counted_codes(values: Floats) -> tuple[Floats, Integers] | None:

@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 
 from engine.arrays import Floats, Rows
-from engine.data.design import Design
+from engine.data.design import Design, Joined
 from engine.data.selection import class_named
 from engine.finding import Refusal, Remedy
 from engine.language import N_
@@ -79,9 +79,10 @@ class LinearLearner(Learner):
             and design.row_count * design.width > _CELLS_WORTH_SHARING * count
         )
         split = list(parts(self.scheme, problem.labels, count, self.codes, by_class))
+        designs: list[Design]
         if by_class:
             own = design.split(problem.labels, count)
-            designs = [own[first].followed_by(own[second]) for first, second in pairs(count)]
+            designs = [Joined(own[first], own[second]) for first, second in pairs(count)]
         else:
             designs = [
                 design if isinstance(part.rows, slice) else design.on_rows(part.rows)

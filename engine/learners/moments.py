@@ -6,7 +6,7 @@ class hardly varies. It is then measured again, from a row of the class itself.
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Integers
 from engine.data.blocks import Block
 from engine.data.problem import Problem
 
@@ -32,6 +32,14 @@ def means_and_variances(problem: Problem, wanted: list[int]) -> tuple[Floats, Fl
 
 
 def means_and_covariances(problem: Problem) -> tuple[Floats, Floats]:
+    def sums(block: Block, rows: slice) -> tuple[Floats]:
+        return (block.grams(_groups(problem, rows)),)
+
+    products = problem.design.total(sums)[0] / problem.class_sizes[:, None, None]
+    means, squares = products[:, 0, 1:], products[:, 1:, 1:]  # The first term is all ones.
+    covariances = squares - means[:, :, None] * means[:, None, :]
+    if (_MOST_CANCELLED * covariances.diagonal(0, 1, 2) > squares.diagonal(0, 1, 2)).all():
+        return means.copy(), covariances
     return _from_own_rows(problem, full=True)
 
 
@@ -46,7 +54,7 @@ def means_and_shared_covariance(problem: Problem) -> tuple[Floats, Floats]:
     shared = squares - weighted.T.dot(weighted)
     if (_MOST_CANCELLED * shared.diagonal() > squares.diagonal()).all():
         return means, shared
-    own_means, covariances = means_and_covariances(problem)
+    own_means, covariances = _from_own_rows(problem, full=True)
     return own_means, pooled(problem, covariances)
 
 
@@ -54,6 +62,11 @@ def pooled(problem: Problem, covariances: Floats) -> Floats:
     shares = problem.class_sizes / problem.design.row_count
     shared: Floats = (covariances * shares[:, None, None]).sum(axis=0)
     return shared
+
+
+def _groups(problem: Problem, rows: slice) -> list[Integers]:
+    """Each class's positions among these rows."""
+    return [(problem.labels[rows] == own).nonzero()[0] for own in range(problem.class_count)]
 
 
 def _members(problem: Problem, rows: slice) -> Floats:
@@ -79,10 +92,9 @@ def _from_own_rows(problem: Problem, full: bool) -> tuple[Floats, Floats]:
     def sums(block: Block, rows: slice) -> tuple[Floats, Floats]:
         totals = np.empty_like(origins)
         products = np.empty((*origins.shape, design.width) if full else origins.shape)
-        for place, origin in enumerate(origins):
-            members = (labels[rows] == place).nonzero()[0]
+        for place, members in enumerate(_groups(problem, rows)):
             block.rows(members, own := np.empty((design.width, len(members))))
-            own -= origin[:, None]
+            own -= origins[place, :, None]
             products[place] = own.dot(own.T) if full else np.vecdot(own, own)
             totals[place] = products[place, 0] if full else own.dot(own[0])
         return totals, products

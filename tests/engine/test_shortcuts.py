@@ -224,7 +224,7 @@ def test_least_squares_keeps_its_digits_near_a_perfect_fit(noise):
     assert state.cost == pytest.approx(np.mean((terms @ weights - targets) ** 2) / 2, 1e-8, 0)
 
 
-@pytest.mark.parametrize("model", ["lda", "naive-bayes"])
+@pytest.mark.parametrize("model", ["lda", "qda", "naive-bayes"])
 @pytest.mark.parametrize("gap", [1.0, 30.0, 1e7])
 def test_a_spread_keeps_its_digits_beside_a_wide_gap_between_the_classes(model, gap):
     x, y = overlapping(500, 2)
