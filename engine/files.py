@@ -16,9 +16,15 @@ from engine.language import N_
 def refusing_unreadable(path: Path) -> Iterator[None]:
     try:
         yield
+    except FileNotFoundError as error:
+        raise Refusal(
+            N_("There is no file {path}. Check its name and folder."), path=f"“{path}”"
+        ) from error
     except OSError as error:
         raise Refusal(
-            N_("Could not read {file}: {reason}."), file=[str(path)], reason=error.strerror
+            N_("Could not read {path}: {reason}. Check that you may open it, or use a copy."),
+            path=f"“{path}”",
+            reason=error.strerror or error,
         ) from error
 
 

@@ -12,21 +12,20 @@ from engine.finding import Finding
 from engine.fit import Fit
 from engine.history import History
 
-UNFINISHED = ("stopped", "diverged")
+_UNFINISHED = ("stopped", "diverged")
 _about_data: WeakKeyDictionary[History, list[Finding]] = WeakKeyDictionary()
 
 
 def findings(fit: Fit) -> list[Finding]:
-    """The serious ones first."""
+    """The serious ones first, and before those, that the run is unfinished."""
     run = fit.run
     with np.errstate(all="ignore"):
         if run.history not in _about_data:  # These are the same at every iteration and threshold.
             _about_data[run.history] = [*about_terms(run), *about_columns(run), *about_rows(run)]
         found = [*about_outcome(fit), *_about_data[run.history]]
-    return sorted(found, key=lambda finding: not finding.serious)
+    return sorted(found, key=lambda each: (not each.serious, each.kind not in _UNFINISHED))
 
 
 def worst_finding(fit: Fit) -> Finding | None:
-    """Of those that make the answer untrustworthy. An unfinished run's comes first."""
-    serious = [each for each in findings(fit) if each.serious]
-    return min(serious, key=lambda each: each.kind not in UNFINISHED, default=None)
+    """Of those that make the answer untrustworthy."""
+    return next((each for each in findings(fit) if each.serious), None)

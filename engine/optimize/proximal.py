@@ -25,13 +25,16 @@ def lasso_minimum(hessian: Floats, gradient: Floats, weights: Floats, l1: Floats
     point = weights.copy()
     signs, penalised = np.sign(point), l1 != 0
     solved = False
-    for _round in range(100 + 10 * len(point)):
+    for turn in range(100 + 10 * len(point)):
         checkpoint()
-        moved = (point != weights).nonzero()[0]
-        slope = gradient + (point - weights)[moved].dot(hessian.take(moved, 0))
-        idle = penalised & (signs == 0)
+        idle, slope = penalised & (signs == 0), gradient
+        if solved and not np.count_nonzero(idle):
+            break
+        if turn:
+            moved = (point != weights).nonzero()[0]
+            slope = gradient + (point - weights)[moved].dot(hessian.take(moved, 0))
         excess = abs(slope) - l1 * (1 + _SLACK)
-        may_enter = solved or not _round
+        may_enter = solved or not turn
         entering = (idle & (excess > 0) & may_enter).nonzero()[0]
         if solved and not len(entering):
             break
@@ -40,7 +43,7 @@ def lasso_minimum(hessian: Floats, gradient: Floats, weights: Floats, l1: Floats
         signs[entering], idle[entering] = -np.sign(slope[entering]), False
         while True:
             active = (~idle).nonzero()[0]
-            root = factorise(hessian[active[:, None], active])[0]
+            root = factorise(hessian.take(active, 0).take(active, 1))[0]
             move = np.zeros(len(point))
             move[active] = -solve(root, (slope + l1 * signs)[active])
             backwards = signs[entering] * move[entering] < 0

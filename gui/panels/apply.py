@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 from engine import wording
 from engine.data.reading import Pasted, read_table, reading_line
 from engine.data.table import Table
-from engine.diagnostics import UNFINISHED
 from engine.finding import Finding, Refusal
 from engine.language import _, pgettext
 from engine.metrics import measure
@@ -127,8 +126,7 @@ class ApplyPage(QWidget):
         self.typed.use(model_file.model)
         self.warning.hide()
         if model_file.training.outcome != "converged" and model_file.findings:
-            worst = min(model_file.findings, key=lambda each: each.kind not in UNFINISHED)
-            self.warning.say(worst.message, serious=True)
+            self.warning.say(model_file.findings[0].message, serious=True)
         self._show(None)
 
     def score(

@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from engine.data.reading import workbook
 from engine.file_options import Encoding, FileOptions, Separator
+from engine.files import refusing_unreadable
 from engine.finding import Finding, Refusal
 from engine.language import N_, _, current_language
 from engine.limits import MOST_FILE_BYTES, MOST_LINE_BYTES
@@ -58,7 +58,7 @@ def load(source: Path | Pasted, options: FileOptions, most_bytes: int | None = N
         name = _("Pasted table")
         return Text(name, _tidied(source.text.encode(errors="replace"), name))
     name, size = source.name, size_of(source)
-    with _reading(source), source.open("rb") as file:
+    with refusing_unreadable(source), source.open("rb") as file:
         if workbook.is_workbook(source):
             sheet = workbook.read_sheet(source, options.sheet)
             data = _tidied(sheet.data, name)
@@ -76,12 +76,12 @@ def load(source: Path | Pasted, options: FileOptions, most_bytes: int | None = N
 def sheet_names(path: Path) -> list[str]:
     """A workbook's sheets, or none for a text file."""
     size_of(path)
-    with _reading(path):
+    with refusing_unreadable(path):
         return workbook.sheet_names(path) if workbook.is_workbook(path) else []
 
 
 def size_of(path: Path) -> int:
-    with _reading(path):
+    with refusing_unreadable(path):
         size = path.stat().st_size
     if path.is_dir():
         raise Refusal(N_("{name} is a folder. Choose a table inside it."), name=[str(path)])
@@ -96,22 +96,6 @@ def size_of(path: Path) -> int:
             most=MOST_FILE_BYTES // 2**30,
         )
     return size
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except FileNotFoundError as error:
-        raise Refusal(
-            N_("There is no file {path}. Check its name and folder."), path=f"“{path}”"
-        ) from error
-    except OSError as error:
-        raise Refusal(
-            N_("Could not read {path}: {reason}. Check that you may open it, or use a copy."),
-            path=f"“{path}”",
-            reason=error.strerror or error,
-        ) from error
 
 
 def _as_utf8(raw: bytes, name: str, chosen: Encoding | None, whole: bool) -> tuple[bytes, Encoding]:
