@@ -1,5 +1,6 @@
 """Terms of categories with many levels. A row has one level, so its other 0/1 terms are spared."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -59,6 +60,9 @@ class LevelBlock(Block):
     def gram(self) -> Floats:
         return self.weighted_gram(np.ones(self.row_count))
 
+    def grams(self, groups: Sequence[Integers]) -> Floats:
+        return np.array([self._on_rows(rows).gram() for rows in groups])
+
     def line_sums(self) -> tuple[Floats, Floats]:
         written, means, scales = self._arrangement
         counts = self._plain_sum(np.ones(self.row_count))
@@ -86,8 +90,11 @@ class LevelBlock(Block):
         return self.stretch(slice(row, row + 1)).terms[:, 0]
 
     def rows(self, rows: Integers, out: Floats) -> None:
-        written = Block(self._written.terms[:, rows])
-        out[:] = LevelBlock(written, self._levels[:, rows], self._arrangement).terms
+        out[:] = self._on_rows(rows).terms
+
+    def _on_rows(self, rows: Integers) -> "LevelBlock":
+        written = Block(self._written.terms.take(rows, axis=1))
+        return LevelBlock(written, self._levels.take(rows, axis=1), self._arrangement)
 
     def on_terms(self, terms: Integers) -> Floats:
         written, means, scales = self._arrangement

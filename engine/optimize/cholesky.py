@@ -14,7 +14,8 @@ def factorise(hessian: Floats) -> tuple[Floats, float]:
     """The upper root R with RᵀR = H + damping·diag(H), and the least damping that allows one."""
     if hessian.ndim == 3:
         roots, dampings = zip(*map(factorise, hessian), strict=True)
-        return np.array(roots), max(dampings)
+        # Each stays in LAPACK's column order, or it would be copied for every solution.
+        return np.array([root.T for root in roots]).swapaxes(1, 2), max(dampings)
     magnitude = abs(hessian.diagonal()) + 1e-250
     damping = LEAST_DAMPING
     while damping < 1e30:

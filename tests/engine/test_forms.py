@@ -61,6 +61,10 @@ def test_a_design_does_what_its_matrix_does(make, form):
         (design.weighted_gram(factors[0]), matrix * factors[0] @ matrix.T),
         (design.gram, matrix @ matrix.T / ROWS),
         (design.mean_squares, np.ones(len(matrix))),
+        (
+            design.blocks[0][0].grams([few, few[:0]]),
+            np.multiply.outer([1, 0], matrix[:, few] @ matrix[:, few].T),
+        ),
         (design.row(11), matrix[:, 11]),
         (design.rows(few), matrix[:, few]),
         (design.on_rows(many).scores(weights), weights @ matrix[:, many]),
