@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, Mask
+from engine.arrays import Floats, Integers, Mask, diagonal_of
 from engine.data.blocks import Block, weighted_gram
 from engine.learners.objectives import LinearObjective
 from engine.optimize.objective import Point
 
 _CELLS_AT_ONCE = 2_000_000
 _MANY_CLASSES = 6
+_NEGLIGIBLE = 1e-2
 
 
 def softmax(scores: Floats) -> Floats:
@@ -95,7 +96,7 @@ class SoftmaxObjective(LinearObjective):
             variances = chances * (1 - chances)
             if self.row_weights is not None:
                 variances *= self.row_weights[rows]
-            return (np.array([weighted_gram(terms, own) for own in variances]),)
+            return (np.array([_rough_gram(terms, own) for own in variances]),)
 
         if lines.any():
             blocks = self.design.total(sums)[0] * (classes / (classes - 1) / self.row_count)
@@ -135,6 +136,17 @@ class SoftmaxObjective(LinearObjective):
         return gram.reshape(self.size, self.size) + np.kron(
             np.ones((classes, classes)), np.eye(width)
         )
+
+
+def _rough_gram(terms: Floats, variances: Floats) -> Floats:
+    """Most rows may be so sure about a class that they hardly add to its block. Their xxᵀ is
+    then taken to be the identity, which keeps a term that only they have from seeming flat."""
+    is_sure = variances < _NEGLIGIBLE * variances.mean()
+    if 2 * np.count_nonzero(is_sure) < len(variances):
+        return weighted_gram(terms, variances)
+    gram = weighted_gram(terms.compress(~is_sure, axis=1), variances[~is_sure])
+    diagonal_of(gram)[:] += variances[is_sure].sum()
+    return gram
 
 
 def _hessian(terms: Floats, chances: Floats, shares: Floats | None) -> Floats:
