@@ -203,10 +203,8 @@ class Design:
     @property
     def sample(self) -> tuple[Integers, "Design"] | None:
         """About an eighth of the rows, if that is still plenty for this many terms."""
-        is_plenty = self.row_count >= 8.3 * max(
-            _FEWEST_IN_A_SAMPLE, _SAMPLE_ROWS_A_TERM * self.width
-        )
-        return self._eighth if is_plenty else None
+        fewest = max(_FEWEST_IN_A_SAMPLE, _SAMPLE_ROWS_A_TERM * self.width)
+        return self._eighth if self.row_count // 8 >= fewest else None
 
     @once
     def _eighth(self) -> tuple[Integers, "Design"]:

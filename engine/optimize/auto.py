@@ -41,6 +41,7 @@ CURVES_UPWARD = 1e-8
 _STEPS_ON_AN_EVEN_CURVE = 3
 """A sample solved this soon curves much as at zeros, where a rough Hessian is exact."""
 _SWEEP_LEEWAY, _SLIGHT = 1e-8, 1e-3
+"""How near to the minimum a sweep needs its costs, and what counts as a slight change."""
 _FAR = 1e-5
 """Of the cost. A new penalty that leaves more to lose has outdated the Hessian too."""
 _SHORT_REACH = 0.3
