@@ -23,6 +23,10 @@ class Block:
     def terms(self) -> Floats:
         return self._lines
 
+    def for_many_lines(self) -> "Block":
+        """The form that is quickest for several lines of weights at once."""
+        return self
+
     def scores(self, weights: Floats) -> Floats:
         """θᵀx for each row, and for each line of weights if there are several."""
         return weights.dot(self._lines)  # type: ignore[no-any-return]
@@ -83,6 +87,9 @@ class CellBlock(Block):
         terms = self._centred()
         terms[1:] *= self._scales[:, None]
         return terms
+
+    def for_many_lines(self) -> Block:
+        return Block(self.terms)
 
     def _centred(self) -> Floats:
         centred = np.empty((len(self._means) + 1, self.row_count))

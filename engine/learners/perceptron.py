@@ -83,6 +83,7 @@ class Perceptron(Optimizer):
         lines, count = np.array(course), self.objective.row_count
 
         def sums(block: Block, rows: slice) -> tuple[Integers, Floats]:
+            block = block.for_many_lines() if len(lines) > 1 else block
             scores, targets = block.scores(lines), self.objective.targets[rows]
             wrong = (scores >= 0) != (targets > 0)
             errors = np.array([np.count_nonzero(line) for line in wrong])
