@@ -84,7 +84,8 @@ class LinearObjective:
 
     def mean_loss(self, weights: Floats, with_hessian: bool) -> Point:
         count, shares = self.row_count, self.row_weights
-        if shares is None and self.loss.probabilistic and not np.count_nonzero(weights):
+        is_plain = shares is None and self.loss.probabilistic and self.size <= 2 * count
+        if is_plain and not np.count_nonzero(weights):  # A wide Gram matrix is not worth keeping.
             return self._at_zeros(with_hessian)
         row_costs = self.loss.pooled if shares is None else self.loss
 

@@ -72,11 +72,13 @@ class Auto(Newton):
         super().__init__(objective, options)
         self.good_enough = good_enough
         self.always_fresh = objective.hessian_price < 1
+        # A Hessian far larger than its rows is not kept: one-vs-one may have thousands of them.
+        self._looks_ahead = self.always_fresh and objective.size <= 2 * objective.row_count
 
     def start(self, weights: Floats) -> State:
-        cost, gradient, hessian = self.objective.evaluate(weights, self.always_fresh)
+        cost, gradient, hessian = self.objective.evaluate(weights, self._looks_ahead)
         return State(
-            0, weights, cost, gradient, {"next_hessian": hessian} if self.always_fresh else {}
+            0, weights, cost, gradient, {} if hessian is None else {"next_hessian": hessian}
         )
 
     def carried_over(self, ending: State, stiffening: Floats | None) -> dict[str, Any]:
@@ -101,15 +103,15 @@ class Auto(Newton):
         if self._needs_no_trial(state, heading, previous, is_last):
             foreseen = Point(state.cost - decrement / 2, state.gradient)
             found = Found(1.0, state.weights + direction, foreseen, trials=0)
-            status = self._ending(notes)
-            return self.advanced(state, direction, found, status, decrement=decrement, **notes)
+            status, kept = self._ending(notes), {} if self.always_fresh else notes
+            return self.advanced(state, direction, found, status, decrement=decrement, **kept)
 
         length = 1.0 if state.iteration else self.objective.first_stride(state.weights, decrement)
         return self._tried(state, heading, length, is_last)
 
     def _tried(self, state: State, heading: Heading, length: float, is_last: bool) -> State:
         direction, decrement, notes = heading
-        found = backtrack(self.objective, state, direction, decrement, self.always_fresh, length)
+        found = backtrack(self.objective, state, direction, decrement, self._looks_ahead, length)
         if not found:
             return state.marked(Status.ARRIVED) if decrement <= _NOTHING else self.downhill(state)
         further = self._further(state, direction, decrement, found)
@@ -124,7 +126,7 @@ class Auto(Newton):
             crawls += not notes["age"] and _NO_PROGRESS * previous < decrement < 1e-9 * state.cost
             status = Status.STUCK if crawls > _MOST_CRAWLS else Status.MOVING
         if self.always_fresh:
-            notes = {"next_hessian": found.point.hessian}
+            notes = {"next_hessian": found.point.hessian} if self._looks_ahead else {}
         return self.advanced(
             state, direction, found, status, decrement=decrement, crawls=crawls, **notes
         )

@@ -1,6 +1,7 @@
 """The ways that only large or wide tables take, against the plain answer."""
 
 import io
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -323,6 +324,16 @@ def test_many_small_classes_need_no_hessian_of_all_their_weights(monkeypatch, l2
     result = fit(table, target="magnesium", degree=2, l2=l2)
     assert result.state.weights.size > 4000 and result.outcome == outcome
     assert not l2 or np.linalg.norm(result.state.gradient) < 1e-9
+
+
+def test_pairs_of_few_rows_keep_no_hessian_each():
+    table = table_of(*overlapping(60, 120, classes=30))
+    tracemalloc.start()
+    result = fit(table, multiclass="ovo", l2=1.0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert result.outcome == "converged"
+    assert peak < len(result.state.parts) * 121**2 * 8
 
 
 def test_many_small_separable_classes_need_no_linear_program(monkeypatch):
