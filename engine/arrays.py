@@ -34,6 +34,13 @@ def side_by_side(lines: Sequence[Floats]) -> Floats | None:
     return np.lib.stride_tricks.as_strided(first, shape, strides, writeable=False)
 
 
+def standardise_lines(lines: Floats, means: Floats, scales: Floats) -> None:
+    """In place, each line by its own mean and scale."""
+    rows = lines.T
+    rows -= means
+    rows *= scales
+
+
 def diagonal_of(square: Floats) -> Floats:
     """A view that can be written to. The matrix must be contiguous."""
     return square.ravel("K")[:: len(square) + 1]

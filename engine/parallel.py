@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import starmap
 from typing import Any, TypeVar
 
 import numpy as np
@@ -74,9 +75,10 @@ def each_column(
     function: Callable[..., Result], *columns: Iterable[Any], rows: int
 ) -> list[Result]:
     """As `map`, and on threads where the columns are long enough to repay them."""
+    arguments = zip(*columns, strict=True)
     if rows <= _ROWS_WORTH_A_THREAD:
-        return list(map(function, *columns))
-    return each(lambda given: function(*given), list(zip(*columns, strict=True)))
+        return list(starmap(function, arguments))
+    return each(lambda given: function(*given), list(arguments))
 
 
 def use_one_blas_thread(for_fitting: bool = True) -> None:

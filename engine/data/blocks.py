@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import SHORT_LINE, Floats, Integers
+from engine.arrays import SHORT_LINE, Floats, Integers, standardise_lines
 
 _CELLS_WORTH_A_ROOT = 20_000
 
@@ -135,13 +135,11 @@ class CellBlock(Block):
         else:  # Taken all at once, the cells would first be copied whole.
             for line, taken in zip(self._lines, out[1:], strict=True):
                 line.take(rows, out=taken, mode="wrap")
-        out[1:] -= self._means[:, None]
-        out[1:] *= self._scales[:, None]
+        standardise_lines(out[1:], self._means, self._scales)
 
     def on_terms(self, terms: Integers) -> Floats:
         lines: Floats = self._lines[terms - 1]
-        lines -= self._means[terms - 1, None]
-        lines *= self._scales[terms - 1, None]
+        standardise_lines(lines, self._means[terms - 1], self._scales[terms - 1])
         lines[terms == 0] = 1
         return lines
 

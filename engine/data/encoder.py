@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import MANY_LINES, SHORT_LINE, Floats, Rows
+from engine.arrays import MANY_LINES, SHORT_LINE, Floats, Rows, standardise_lines
 from engine.data.table import Column
 from engine.data.terms import INTERCEPT, CategoryInput, Input, NumberInput, Term
 from engine.data.units import FileUnits
@@ -85,7 +85,7 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
         block[0] = 1
         if len(cells) > MANY_LINES and block[0].size < SHORT_LINE and self.plain_scaling:
             block[1:] = cells
-            _rescale(block[1:], *self.plain_scaling)
+            standardise_lines(block[1:], *self.plain_scaling)
             return
         products: dict[tuple[str, ...], Floats] = {}
         for line, term in zip(block[1:], self.terms, strict=True):
@@ -98,7 +98,7 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
 
     def standardise(self, block: Floats) -> None:
         for lines, means, factors in self._rescalings:
-            _rescale(block[lines], means, factors)
+            standardise_lines(block[lines], means, factors)
 
     @once
     def _rescalings(self) -> list[tuple[slice, Floats, Floats]]:
@@ -150,12 +150,6 @@ class Encoder(msgspec.Struct, frozen=True, dict=True):
     def file_units(self) -> FileUnits:
         numbers = {each.column: each for each in self.inputs if isinstance(each, NumberInput)}
         return FileUnits(self.terms, numbers)
-
-
-def _rescale(lines: Floats, means: Floats, factors: Floats) -> None:
-    rows = lines.T
-    rows -= means
-    rows *= factors
 
 
 def _is_rescaled(term: Term) -> bool:

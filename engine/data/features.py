@@ -75,9 +75,11 @@ def learn_inputs(
 
 
 def _number(column: Column, fills: bool) -> NumberInput:
-    present, values, sums = column.values, column.values, column.sums
+    values, sums = column.values, column.sums  # First, as the sums tell whether any is missing.
+    present = values
     if column.missing is not None:
-        sums = sums_of(present := values[~column.missing])
+        present = values[~column.missing]
+        sums = sums_of(present)
     mean, deviation = _quick_spread(*sums, len(present)) or _careful_spread(present)
     deviation *= math.sqrt(len(present) / len(values))  # Filled cells sit on the mean.
     return NumberInput(column.name, column.kind, mean, deviation or 1.0, mean if fills else "none")
@@ -165,7 +167,7 @@ def learn_encoder(
     encoder = Encoder(tuple(inputs), _terms(inputs, degree))
     cells = encoder.cells(columns, EVERY_ROW)
     design = design_of(encoder, cells)
-    if scaling in ("terms", "none") and not (design.line_sums()[1] < 1e290).all():
+    if scaling in ("terms", "none") and not (design.mean_squares < 1e290).all():
         raise Refusal(
             N_("In the file's units these terms are too large to compute with."),
             remedy=Remedy(N_("Standardise the features"), {"scale": True}),
@@ -177,6 +179,7 @@ def learn_encoder(
         encoder = Encoder(encoder.inputs, measured)
         if design.is_written_out:
             design.map(lambda block: encoder.standardise(block.terms))
+            design = Design(design.width, [block for block, _rows in design.blocks])  # Sums anew.
         else:
             design = design_of(encoder, cells)
     design.standardised = True

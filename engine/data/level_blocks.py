@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, diagonal_of
+from engine.arrays import Floats, Integers, diagonal_of, standardise_lines
 from engine.data.blocks import Block
 
 
@@ -104,6 +104,5 @@ class LevelBlock(Block):
         lines[places[self._levels], np.arange(self.row_count)] = 1
         lines[places[written]] = self._written.terms
         lines = lines[:-1]
-        lines -= means[terms, None]
-        lines *= scales[terms, None]
+        standardise_lines(lines, means[terms], scales[terms])
         return lines
