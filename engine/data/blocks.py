@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import SHORT_LINE, Floats, Integers, standardise_lines
+from engine.data.products import scores_by_lines, sums_by_lines
 
 _CELLS_WORTH_A_ROOT = 20_000
 
@@ -23,16 +24,16 @@ class Block:
     def terms(self) -> Floats:
         return self._lines
 
-    def for_many_lines(self) -> "Block":
-        """The form that is quickest for several lines of weights at once."""
-        return self
-
     def scores(self, weights: Floats) -> Floats:
         """θᵀx for each row, and for each line of weights if there are several."""
+        if weights.ndim > 1:
+            return scores_by_lines(weights, self._lines)
         return weights.dot(self._lines)  # type: ignore[no-any-return]
 
     def weighted_sum(self, factors: Floats) -> Floats:
         """Σ fᵢ·xᵢ, for each line of factors if there are several."""
+        if factors.ndim > 1:
+            return sums_by_lines(factors, self._lines)
         return factors.dot(self._lines.T)  # type: ignore[no-any-return]
 
     def weighted_gram(self, factors: Floats) -> Floats:
@@ -88,9 +89,6 @@ class CellBlock(Block):
         terms[1:] *= self._scales[:, None]
         return terms
 
-    def for_many_lines(self) -> Block:
-        return Block(self.terms)
-
     def _centred(self) -> Floats:
         centred = np.empty((len(self._means) + 1, self.row_count))
         centred[0] = 1
@@ -99,13 +97,13 @@ class CellBlock(Block):
 
     def scores(self, weights: Floats) -> Floats:
         scaled = weights[..., 1:] * self._scales
-        scores: Floats = scaled @ self._lines
+        scores = scores_by_lines(scaled, self._lines)
         scores += (weights[..., 0] - scaled.dot(self._means))[..., None]
         return scores
 
     def weighted_sum(self, factors: Floats) -> Floats:
         total = np.add.reduce(factors, axis=-1, keepdims=True)
-        sums = (factors @ self._lines.T - total * self._means) * self._scales
+        sums = (sums_by_lines(factors, self._lines) - total * self._means) * self._scales
         return np.concatenate([total, sums], axis=-1)
 
     def weighted_gram(self, factors: Floats) -> Floats:

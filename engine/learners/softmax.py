@@ -48,7 +48,6 @@ class SoftmaxObjective(LinearObjective):
             return self._evenly()
 
         def sums(block: Block, rows: slice) -> tuple[Any, ...]:
-            block = block.for_many_lines()
             own = self.targets[rows] * block.row_count + np.arange(block.row_count)
             scores = block.scores(lines)
             scores -= scores.max(axis=0)
