@@ -12,13 +12,13 @@ from engine.data.features import count_terms
 from engine.data.selection import Selection
 from engine.data.splits import shuffled_by_class
 from engine.finding import Refusal
-from engine.fit import Fit
+from engine.fit import Fit, end_of
 from engine.language import N_, _
 from engine.learners.catalog import MODELS
 from engine.preparation import Preparation
 from engine.progress import checkpoint, unmeasured
 from engine.recipe import ROUTE, SETTINGS, Recipe
-from engine.run import THE_END, Run
+from engine.run import Run
 
 DEFAULT_FOLDS = 5
 MOST_SWEPT_DEGREE, MOST_SWEPT_TERMS = 8, 500
@@ -97,8 +97,8 @@ class _Series:
     def finished(self, recipe: Recipe) -> Fit:
         if self._last and self._last.asked.reset("l1", "l2") != recipe.reset("l1", "l2"):
             self._last = None  # It is no help, and holds on to its memory.
-        run = self._last = Run(self.selection.table, recipe, None, self._preparation, self._last)
-        return Fit(run, run.seek(THE_END))
+        self._last = Run(self.selection.table, recipe, None, self._preparation, self._last)
+        return end_of(self._last)
 
 
 class _Fold(_Series):

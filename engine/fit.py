@@ -127,6 +127,20 @@ class Fit:
         )
 
 
+class _AfterALeap(Fit):
+    def __init__(self, run: Run, state: State) -> None:
+        self.run, self.state, self.ending = run, state, state
+
+    @once
+    def trace(self) -> Floats:  # type: ignore[override]
+        self.run.seek(THE_END)
+        return self.run.history.trace
+
+
+def end_of(run: Run) -> Fit:
+    """For a caller that will not step through the run."""
+    return _AfterALeap(run, state) if (state := run.leap()) else Fit(run, run.seek(THE_END))
+
+
 def finished(table: Table, recipe: Recipe) -> Fit:
-    run = Run(table, recipe)
-    return Fit(run, run.seek(THE_END))
+    return end_of(Run(table, recipe))

@@ -144,6 +144,13 @@ class Run:
                 return history.ending
             return self._replayed(iteration)
 
+    def leap(self) -> State | None:
+        """The state at the end, if the learner has a quicker way there. The history is left."""
+        if self.recipe.rate_changes or self.history.latest.status:
+            return None
+        with np.errstate(all="ignore"):
+            return self.learner.leap(self.history.checkpoints[0], self.rate_at(0), self.limit)
+
     def _replayed(self, iteration: int) -> State:
         state = self.history.nearest(iteration)
         while state.iteration < min(iteration, self.history.latest.iteration):

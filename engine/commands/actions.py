@@ -22,7 +22,7 @@ from engine.exports.command_line import WITHOUT_AN_OPTION
 from engine.exports.tables import write_predictions, write_trace
 from engine.files import refuse_overwriting, replacing, write_file
 from engine.finding import Finding, Refusal
-from engine.fit import Fit
+from engine.fit import end_of
 from engine.inference import infer
 from engine.language import N_, _
 from engine.learners.suitability import check
@@ -30,7 +30,7 @@ from engine.metrics import Metrics, measure
 from engine.model_file import ModelFile, as_json, describe, load_model, save_model
 from engine.preparation import Preparation
 from engine.recipe import DEFAULTS, Recipe
-from engine.run import THE_END, Run
+from engine.run import Run
 from engine.scoring import score_labelled
 
 if TYPE_CHECKING:
@@ -52,8 +52,7 @@ def fit(options: Namespace) -> None:
     table = read_table(options.data, recipe)
     selection = select(table, recipe)
     check(recipe, len(selection.classes), settings_in(options))
-    run = Run(table, recipe, preparation=Preparation(selection))
-    result = Fit(run, run.seek(THE_END))
+    result = end_of(Run(table, recipe, preparation=Preparation(selection)))
     document = describe(result)
     with replacing(options.trace) if options.trace else nullcontext() as trace:
         if trace:

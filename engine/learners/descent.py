@@ -50,16 +50,14 @@ class Descent:
     def step(self, state: State, rate: float) -> State:
         if state.status:
             return state
-        return self._judged(self._from_afar(state) or self.optimizer.step(state, rate))
+        first = (
+            None if state.iteration else self.optimizer.shortcut(state) or self._from_afar(state)
+        )
+        return self._judged(first or self.optimizer.step(state, rate))
 
     def _from_afar(self, state: State) -> State | None:
         """Far out, the cost has no curvature to steer by. An exact solver goes to zeros first."""
-        if (
-            state.iteration
-            or self._optimum
-            or "curvature" in state.notes
-            or not state.weights.any()
-        ):
+        if self._optimum or "curvature" in state.notes or not state.weights.any():
             return None
         if isinstance(self.optimizer, Perceptron) or not self.objective.convex:
             return None

@@ -95,6 +95,10 @@ class Learner:
     def finish(self, state: State) -> State:
         return state
 
+    def leap(self, start: State, rate: float, limit: int) -> State | None:
+        """Where the steps would end, if that can be found far sooner than by taking each."""
+        return None
+
     def passes(self, state: State) -> float:
         return (
             self.optimizer.passes(state.parts[0] if state.parts else state)

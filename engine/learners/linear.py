@@ -19,6 +19,7 @@ from engine.learners.losses import Loss, SquaredLoss
 from engine.learners.multiclass import LinearScorer, Part, Scheme, line_count, pairs, parts
 from engine.learners.narrowing import Narrowing, is_tall
 from engine.learners.objectives import LinearObjective
+from engine.learners.perceptron import Perceptron
 from engine.learners.screening import Screening, is_worth_screening
 from engine.learners.separation import Runaway, find_runaway
 from engine.learners.softmax import SoftmaxObjective
@@ -157,12 +158,25 @@ class LinearLearner(Learner):
             lambda descent, part: descent.optimizer.finish(part), state.parts or [state]
         )
 
+    def leap(self, start: State, rate: float, limit: int) -> State | None:
+        if not isinstance(self.optimizer, Perceptron):
+            return None
+        best = self.recipe.keep == "best"
+        ends = self._results(
+            lambda descent, part: cast(Perceptron, descent.optimizer).leap(part, rate, limit, best),
+            start.parts or [start],
+        )
+        return None if any(end is None for end in ends) else _together(ends)
+
     def _each(self, advance: Callable[[Descent, Any], State], given: Iterable[Any]) -> State:
+        return _together(self._results(advance, given))
+
+    def _results(self, advance: Callable[[Descent, Any], Any], given: Iterable[Any]) -> list[Any]:
         """Advance every part from what is given for it, on threads where the parts are large."""
         work = list(zip(self.descents, given, strict=True))
         if self.work_a_step < _CELLS_WORTH_A_THREAD * len(work):
-            return _together(list(starmap(advance, work)))
-        return _together(each(lambda pair: advance(*pair), work))
+            return list(starmap(advance, work))
+        return each(lambda pair: advance(*pair), work)
 
     def safe_rate(self) -> float:
         return self._safe_rate

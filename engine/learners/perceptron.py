@@ -2,7 +2,8 @@
 
 Where no line separates the classes it never settles, so it pockets the best weights it has seen.
 An update needs only the next mistake, but judging it needs every row. So the rule is followed
-some way ahead, and one pass over the rows judges all of those weights.
+some way ahead, and one pass over the rows judges all of those weights. Where only the end is
+wanted, it is followed all the way, and only the pocket is looked for.
 """
 
 from typing import Any
@@ -13,13 +14,17 @@ from engine.arrays import Floats, Integers
 from engine.data.blocks import Block
 from engine.language import N_
 from engine.learners.objectives import LinearObjective
+from engine.learners.pocket import fewest_errors, misclassified
 from engine.optimize.objective import Optimizer, State, Status
+from engine.progress import checkpoint
 
-_MOST_AHEAD = 16
+_MOST_AHEAD, _LONGEST_LEAP = 16, 1000
 _FIRST_LOOK = 64
 _NEXT_ROW, _ERRORS, _GRADIENT = 0, 1, slice(2, None)
 """The columns of a verdict on one set of weights."""
 _NO_ROW = -1
+_SAFE_SIZE = 1e50
+"""Larger weights may overflow on the way, which only stepping would notice."""
 
 
 class Perceptron(Optimizer):
@@ -47,7 +52,8 @@ class Perceptron(Optimizer):
         weights, verdicts = state.weights + change, state.notes.get("ahead", ())
         if not len(verdicts) or rate != state.notes["rate"]:
             count = min(state.iteration + 4, _MOST_AHEAD)
-            verdicts = self._verdicts(*self._course(weights, row, rate, count))
+            course = self._course(weights, self._next_mistake(weights, row), rate, count)
+            verdicts = self._verdicts(*course)
         notes = {"row": row, "terms": terms, "target": target, "change": change, "rate": rate}
         notes = {**state.notes, **notes, "before": state.weights}
         return _state(state.iteration + 1, weights, verdicts, notes)
@@ -60,12 +66,31 @@ class Perceptron(Optimizer):
         del notes["row"]
         return State(state.iteration, best.weights, best.cost, best.gradient, notes, best.status)
 
+    def leap(self, start: State, rate: float, limit: int, keeps_best: bool) -> State | None:
+        """Where `limit` steps and `finish` would end."""
+        weights, row, iteration = start.weights, start.notes["next"], 0
+        pocket = weights
+        while iteration < limit and row != _NO_ROW:
+            checkpoint()
+            count = min(limit - iteration, _LONGEST_LEAP)
+            course, mistakes = self._course(weights, row, rate, count + 1)
+            weights, row, iteration = course[-1], mistakes[-1], iteration + len(course) - 1
+            if not abs(weights).max() < _SAFE_SIZE:
+                return None
+            if keeps_best and row != _NO_ROW:
+                # The last weights win a tie, and otherwise the earliest do.
+                rivals = [weights] * (iteration == limit) + [pocket, *course[1:]]
+                pocket = rivals[fewest_errors(self.objective, np.array(rivals))]
+        if keeps_best and row != _NO_ROW:
+            weights, row = pocket, self._next_mistake(pocket, _NO_ROW)
+        return _state(iteration, weights, self._verdicts([weights], [row]), {"fewest": np.inf})
+
     def _course(
-        self, weights: Floats, row: int, rate: float, count: int
+        self, weights: Floats, mistake: int, rate: float, count: int
     ) -> tuple[list[Floats], list[int]]:
         """These weights and those that follow, each with the row that it gets wrong next."""
         design, targets = self.objective.design, self.objective.targets
-        course, mistakes = [weights], [self._next_mistake(weights, row)]
+        course, mistakes = [weights], [mistake]
         while len(course) < count and (row := mistakes[-1]) != _NO_ROW:
             course.append(course[-1] + rate * float(targets[row]) * design.row(row))
             mistakes.append(self._next_mistake(course[-1], row))
@@ -81,11 +106,12 @@ class Perceptron(Optimizer):
 
     def _verdicts(self, course: list[Floats], mistakes: list[int]) -> Floats:
         lines, count = np.array(course), self.objective.row_count
+        if mistakes == [_NO_ROW]:  # The search has just seen that every row is right.
+            return np.column_stack([mistakes, [0], np.zeros_like(lines)])
 
         def sums(block: Block, rows: slice) -> tuple[Integers, Floats]:
-            block = block.for_many_lines() if len(lines) > 1 else block
             scores, targets = block.scores(lines), self.objective.targets[rows]
-            wrong = (scores >= 0) != (targets > 0)
+            wrong = misclassified(scores, targets)
             errors = np.array([np.count_nonzero(line) for line in wrong])
             failing = np.logical_or(wrong, scores == 0, out=wrong)
             return errors, block.weighted_sum(np.multiply(failing, targets, out=scores))

@@ -11,6 +11,7 @@ import numpy as np
 from engine.arrays import Floats, diagonal_of
 from engine.language import N_
 from engine.learners.objectives import LinearObjective
+from engine.learners.support import by_support_vectors, has_room_for_support
 from engine.optimize.cholesky import factorise, solve
 from engine.optimize.objective import Optimizer, State, Status
 
@@ -88,6 +89,18 @@ class InteriorPoint(Optimizer):
             unbalanced=unbalanced,
             inside=inside,
         )
+
+    def shortcut(self, state: State) -> State | None:
+        if not has_room_for_support(self.objective):
+            return None
+        if not (found := by_support_vectors(self.objective)):
+            return None
+        weights, floor = found
+        point = self.objective.evaluate(weights)
+        if not abs(gap := point.cost - floor) < GAP * point.cost:
+            return None
+        change = weights - state.weights
+        return state.moved(weights, point, Status.ARRIVED, change=change, gap=max(gap, 0.0))
 
     def _first_guess(self, weights: Floats) -> Floats:
         margins = self.objective.margins(weights)

@@ -125,6 +125,10 @@ class Optimizer:
     def step(self, state: State, rate: float) -> State:
         raise NotImplementedError
 
+    def shortcut(self, state: State) -> State | None:
+        """A run's first step, if the optimizer can guess its way straight to the end."""
+        return None
+
     def solved(self, state: State, most_steps: int) -> State:
         """Where the steps end, for a smaller problem that is solved within one step of a run."""
         while state.status is Status.MOVING and state.iteration < most_steps:

@@ -14,7 +14,7 @@ from engine.data.reading import read_table
 from engine.exports.tables import write_trace
 from engine.fit import finished
 from engine.history import COST, ERROR_RATE
-from engine.learners import linear, softmax
+from engine.learners import linear, softmax, svm
 from engine.learners.losses import LogLoss
 from engine.learners.multiclass import chances
 from engine.learners.narrowing import Narrowing
@@ -76,6 +76,7 @@ def test_a_wide_table_reaches_the_minimum(model, l2, balance, scale):
 )
 def test_a_wide_table_is_solved_in_one_step_to_the_same_cost(monkeypatch, model, classes, l2):
     table = table_of(*overlapping(45, 200, classes))
+    monkeypatch.setattr(svm, "has_room_for_support", lambda _objective: False)
     quick = fit(table, model=model, l2=l2)
     monkeypatch.setattr(linear, "is_wide", lambda _objective: False)
     plain = fit(table, model=model, l2=l2)
