@@ -193,6 +193,13 @@ class Design:
             return self._remake(rows)
         return Design.made(self.width, len(rows), lambda terms, span: self.rows(rows[span], terms))
 
+    def followed_by(self, terms: Floats) -> "Design":
+        """With these rows after its own."""
+        *earlier, last = (block for block, _rows in self.blocks)
+        if self.is_written_out:
+            return Design(self.width, [*earlier, Block(np.hstack([last.terms, terms]))])
+        return Design(self.width, [*earlier, last, Block(terms)])
+
     def split(self, labels: Integers, count: int) -> list["Design"]:
         """The rows of each label."""
         return each(lambda label: self.on_rows(np.flatnonzero(labels == label)), range(count))

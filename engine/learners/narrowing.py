@@ -13,7 +13,6 @@ import numpy as np
 
 from engine.arrays import Floats, Mask
 from engine.data.blocks import Block
-from engine.data.design import Design
 from engine.learners.losses import HingeLoss, LogLoss, Loss, RowCosts
 from engine.learners.objectives import LinearObjective
 from engine.learners.svm import GAP, InteriorPoint
@@ -104,19 +103,17 @@ class Narrowing(InteriorPoint):
         return state.moved(weights, point, Status.MOVING, change=weights - state.weights, **notes)
 
     def _lumped(self, near: Mask, short: Mask) -> LinearObjective:
-        """Its rows are t·x, all with the target 1, and weighted so that its cost compares."""
+        """The near rows, and each side's mean t·x with the target 1. Its cost compares."""
         objective, rows = self.objective, np.flatnonzero(near)
         shares = np.ones(len(near)) if objective.row_weights is None else objective.row_weights
-        lines, sizes = [objective.margin_lines(rows).T], [shares[rows]]
-        for side in (~near & short, ~near & ~short):
-            if size := shares.dot(side):
-                summed = objective.design.weighted_sum(objective.targets * shares * side)
-                lines.append(summed[:, None] / size)
-                sizes.append(np.array([size]))
-        design = Design.of(np.hstack(lines))
+        sides = np.array([~near & short, ~near & ~short]) * shares
+        sides = sides[sides.any(axis=1)]
+        sizes = sides.sum(axis=1)
+        means = objective.design.weighted_sum(sides * objective.targets).T / sizes
+        design = objective.design.on_rows(rows).followed_by(means)
         return replace(
             objective,
             design=design,
-            targets=np.ones(design.row_count),
-            row_weights=np.concatenate(sizes) * (design.row_count / objective.row_count),
+            targets=np.append(objective.targets[rows], np.ones(len(sizes))),
+            row_weights=np.append(shares[rows], sizes) * (design.row_count / objective.row_count),
         )
