@@ -47,6 +47,14 @@ class Block:
         terms = self.terms
         return np.array([Block(terms.take(rows, axis=1, mode="wrap")).gram() for rows in groups])
 
+    def sums_and_gram(self, factors: Floats) -> tuple[Floats, Floats]:
+        return self.weighted_sum(factors), self.gram()
+
+    def sums_and_squares(self, factors: Floats, terms: Integers) -> tuple[Floats, Floats]:
+        """Σ fᵢ·xᵢ, and Σ fᵢ·xᵢ² for just these terms."""
+        chosen = self.on_terms(terms)
+        return self.weighted_sum(factors), sums_by_lines(factors, np.square(chosen, chosen))
+
     def line_sums(self) -> tuple[Floats, Floats]:
         """Of each term, and of its square."""
         terms = self.terms
@@ -114,6 +122,17 @@ class CellBlock(Block):
 
     def grams(self, groups: Sequence[Integers]) -> Floats:
         return self._rescaled(Block(self._centred()).grams(groups))
+
+    def sums_and_gram(self, factors: Floats) -> tuple[Floats, Floats]:
+        sums, gram = Block(self._centred()).sums_and_gram(factors)
+        sums[:, 1:] *= self._scales
+        return sums, self._rescaled(gram)
+
+    def sums_and_squares(self, factors: Floats, terms: Integers) -> tuple[Floats, Floats]:
+        centred, scales = self._centred(), np.append(1, self._scales)
+        sums = sums_by_lines(factors, centred) * scales
+        squares = sums_by_lines(factors, np.square(centred, centred)) * scales**2
+        return sums, squares[:, terms]
 
     def _rescaled(self, gram: Floats) -> Floats:
         gram[..., 1:, :] *= self._scales[:, None]

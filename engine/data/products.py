@@ -41,4 +41,5 @@ def _piece_size(lines: Floats, terms: Floats) -> int:
 
 def _pieces(lines: Floats, size: int) -> Floats:
     """A view of shape (pieces, lines, rows), without the first rows that are left over."""
-    return lines[:, lines.shape[1] % size :].reshape(len(lines), -1, size).swapaxes(0, 1)
+    count, spare = divmod(lines.shape[1], size)
+    return lines[:, spare:].reshape(len(lines), count, size).swapaxes(0, 1)

@@ -15,14 +15,10 @@ _MOST_CANCELLED = 1e3
 
 def means_and_variances(problem: Problem, wanted: list[int]) -> tuple[Floats, Floats]:
     """By class, the mean of every term and the variance of those wanted."""
-
     lines, sizes = np.array(wanted, dtype=int) + 1, problem.class_sizes[:, None]
-
-    def sums(block: Block, rows: slice) -> tuple[Floats, Floats]:
-        members, chosen = _members(problem, rows), block.on_terms(lines)
-        return _class_sums(block, members), _class_sums(Block(np.square(chosen, chosen)), members)
-
-    totals, squares = problem.design.total(sums)
+    totals, squares = problem.design.total(
+        lambda block, rows: block.sums_and_squares(_members(problem, rows), lines)
+    )
     means, squares = totals[:, 1:] / sizes, squares / sizes
     variances = squares - means[:, wanted] ** 2
     if (_MOST_CANCELLED * variances > squares).all():
@@ -47,7 +43,7 @@ def means_and_shared_covariance(problem: Problem) -> tuple[Floats, Floats]:
     """Σ = Σₖ (Nₖ/N)·Σₖ, which is the mean of xxᵀ less that of μₖμₖᵀ."""
     design, sizes = problem.design, problem.class_sizes
     totals, products = design.total(
-        lambda block, rows: (_class_sums(block, _members(problem, rows)), block.gram())
+        lambda block, rows: block.sums_and_gram(_members(problem, rows))
     )
     means, squares = totals[:, 1:] / sizes[:, None], products[1:, 1:] / design.row_count
     weighted = means * np.sqrt(sizes / design.row_count)[:, None]
@@ -75,12 +71,6 @@ def _members(problem: Problem, rows: slice) -> Floats:
         problem.labels[rows] == np.arange(problem.class_count, dtype=np.int32)[:, None]
     )
     return members.astype(float)
-
-
-def _class_sums(block: Block, members: Floats) -> Floats:
-    if len(members) == 2:  # BLAS is slow to multiply by so thin a matrix.
-        return np.array(list(map(block.weighted_sum, members)))
-    return block.weighted_sum(members)
 
 
 def _from_own_rows(problem: Problem, full: bool) -> tuple[Floats, Floats]:

@@ -53,7 +53,14 @@ def test_a_design_does_what_its_matrix_does(make, form):
     random = np.random.default_rng(1)
     weights, factors = random.normal(size=(3, len(matrix))), random.normal(size=(3, ROWS))
     few, many, lines = np.array([0, 7, ROWS - 1]), np.arange(0, ROWS, 2), np.array([3, 0, 2])
+    [(block, _rows)] = design.blocks
     for ours, expected in [
+        *zip(block.sums_and_gram(factors), [factors @ matrix.T, matrix @ matrix.T], strict=True),
+        *zip(
+            block.sums_and_squares(factors, lines),
+            [factors @ matrix.T, factors @ matrix[lines].T ** 2],
+            strict=True,
+        ),
         (design.scores(weights[0]), weights[0] @ matrix),
         (design.scores(weights), weights @ matrix),
         (design.weighted_sum(factors[0]), matrix @ factors[0]),
@@ -62,7 +69,7 @@ def test_a_design_does_what_its_matrix_does(make, form):
         (design.gram, matrix @ matrix.T / ROWS),
         (design.mean_squares, np.ones(len(matrix))),
         (
-            design.blocks[0][0].grams([few, few[:0]]),
+            block.grams([few, few[:0]]),
             np.multiply.outer([1, 0], matrix[:, few] @ matrix[:, few].T),
         ),
         (design.row(11), matrix[:, 11]),
@@ -100,6 +107,14 @@ def test_a_model_is_the_same_in_every_form(monkeypatch, make, classes, settings)
     assert spared.outcome == written.outcome
     assert spared.state.cost == pytest.approx(written.state.cost, rel=1e-10)
     np.testing.assert_allclose(figures, written.model.predict(table).figures, atol=1e-7)
+
+
+def test_naive_bayes_counts_a_tall_table_that_has_no_numbers():
+    x, y = overlapping(ROWS, 1)
+    high = x[:, 0] > 0
+    [levels] = fit(table_of(1.0 * high[:, None], y), model="naive-bayes").model.scorer.categories
+    shares = [(high[y == own].sum() + 1) / ((y == own).sum() + 2) for own in (0, 1)]
+    assert levels.probabilities[:, 1] == pytest.approx(shares)
 
 
 def test_columns_far_from_zero_are_written_out():
