@@ -72,9 +72,12 @@ class Fit:
         )
 
     @once
+    def measured(self) -> State:
+        return self.run.measured(self.state)
+
+    @property
     def gradient(self) -> Floats:
-        with np.errstate(all="ignore"):
-            return self.run.learner.gradient(self.state)
+        return self.measured.gradient
 
     @once
     def outcome(self) -> Outcome:

@@ -151,6 +151,10 @@ class Run:
         with np.errstate(all="ignore"):
             return self.learner.leap(self.history.checkpoints[0], self.rate_at(0), self.limit)
 
+    def measured(self, state: State) -> State:
+        with np.errstate(all="ignore"):
+            return self.learner.measured(state)
+
     def _replayed(self, iteration: int) -> State:
         state = self.history.nearest(iteration)
         while state.iteration < min(iteration, self.history.latest.iteration):

@@ -16,6 +16,7 @@ from engine.data.reading.grid import PlainRows
 from engine.data.table import Column, Table
 from engine.fit import Fit
 from engine.history import COST, GRADIENT_NORM
+from engine.learners.catalog import is_exact
 from engine.model import Model, Prediction
 from engine.progress import checkpoint
 
@@ -69,10 +70,15 @@ def write_table(file: BinaryIO, table: Table) -> None:
 
 def write_trace(file: BinaryIO, fit: Fit) -> None:
     trace = fit.trace[:, : fit.state.iteration + 1]
+    run, norms = fit.run, trace[GRADIENT_NORM].copy()
+    # Only an exact solver leaves a gradient unmeasured on the way, and it takes few steps.
+    for iteration in range(len(norms) - 1 if is_exact(run.recipe) else 0):
+        norms[iteration] = np.linalg.norm(run.measured(run.seek(iteration)).gradient)
+    norms[-1] = np.linalg.norm(fit.gradient)
     columns = {
         "iteration": np.arange(trace.shape[1]),
         "cost": trace[COST],
-        "gradient_norm": np.append(trace[GRADIENT_NORM, :-1], np.linalg.norm(fit.gradient)),
+        "gradient_norm": norms,
     }
     write_table(
         file, Table(tuple(Column.of_numbers(name, values) for name, values in columns.items()))

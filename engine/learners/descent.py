@@ -4,16 +4,16 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from msgspec.structs import replace
 
 from engine.arrays import Floats
 from engine.learners.objectives import LinearObjective
 from engine.learners.perceptron import Perceptron
 from engine.learners.separation import free_directions
 from engine.once import once
-from engine.optimize.auto import CURVES_UPWARD
+from engine.optimize.auto import CURVES_UPWARD, Auto
 from engine.optimize.cholesky import factorise, solve
 from engine.optimize.objective import Optimizer, State, Status
+from engine.optimize.sweeping import Sweeping
 
 _CLOSE, _CLOSE_WITH_A_CORNER = 5e-9, 5e-7
 _LOOK_EVERY = 10
@@ -38,14 +38,12 @@ class Descent:
         theirs, their_pull = neighbour.penalty(weights)
         ours, our_pull = self.objective.penalty(weights)
         cost, gradient = cost - theirs + ours, ending.gradient - their_pull + our_pull
+        if type(self.optimizer) is not Auto or "curvature" not in ending.notes:
+            return State(0, weights, cost, gradient)
+        self.optimizer = Sweeping(self.objective, self.optimizer.options)
         l2 = self.objective.l2
         stiffening = None if l2 is None or neighbour.l2 is None else l2 - neighbour.l2
         return State(0, weights, cost, gradient, self.optimizer.carried_over(ending, stiffening))
-
-    def measured(self, state: State) -> State:
-        if not state.is_foreseen:
-            return state
-        return replace(state, gradient=self.objective.evaluate(state.weights).gradient)
 
     def step(self, state: State, rate: float) -> State:
         if state.status:

@@ -88,9 +88,9 @@ class Learner:
     def step(self, state: State, rate: float) -> State:
         return state
 
-    def gradient(self, state: State) -> Floats:
-        """At the state's own weights, though it may take a pass over the rows."""
-        return state.gradient
+    def measured(self, state: State) -> State:
+        """With the gradient at its own weights, though that may take a pass over the rows."""
+        return state
 
     def finish(self, state: State) -> State:
         return state

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from engine.arrays import Floats, Rows
+from engine.arrays import Rows
 from engine.data.design import Design, Joined
 from engine.data.selection import class_named
 from engine.finding import Refusal, Remedy
@@ -150,8 +150,12 @@ class LinearLearner(Learner):
             return self.descents[0].step(state, rate)
         return self._each(lambda descent, part: descent.step(part, rate), state.parts)
 
-    def gradient(self, state: State) -> Floats:
-        return self._each(Descent.measured, state.parts or [state]).gradient
+    def measured(self, state: State) -> State:
+        if not any(part.is_foreseen for part in state.parts or [state]):
+            return state
+        return self._each(
+            lambda descent, part: descent.optimizer.measured(part), state.parts or [state]
+        )
 
     def finish(self, state: State) -> State:
         return self._each(

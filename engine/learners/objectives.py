@@ -65,6 +65,11 @@ class LinearObjective:
             return 0.0
         return max(1.0, size / 25 * max(1.0, size / (3 * rows)))
 
+    @property
+    def cost_at_zeros(self) -> float | None:
+        is_plain = self.row_weights is None and self.loss.probabilistic
+        return _at_score(self.loss, 0.0)[0] if is_plain else None
+
     def evaluate(self, weights: Floats, with_hessian: bool = False) -> Point:
         point = self.mean_loss(weights, with_hessian)
         if self.l2 is None and self.l1 is None:
@@ -134,7 +139,7 @@ class LinearObjective:
         )
 
     def sample(self) -> Self | None:
-        if self.design.sample is None or not self.convex:
+        if self.design.sample is None:
             return None
         rows, design = self.design.sample
         if len(rows) < 10 * self.size or not self.design.resembles(design):

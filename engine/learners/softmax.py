@@ -42,6 +42,10 @@ class SoftmaxObjective(LinearObjective):
         price = super().hessian_price
         return price and max(1.0, price / 2)
 
+    @property
+    def cost_at_zeros(self) -> float | None:
+        return math.log(self.class_count) if self.row_weights is None else None
+
     def mean_loss(self, weights: Floats, with_hessian: bool) -> Point:
         lines = weights.reshape(self.class_count, -1)
         if not (with_hessian or self.row_weights is not None or weights.any()):

@@ -40,16 +40,12 @@ CURVES_UPWARD = 1e-8
 """More damping than this means that the cost curves downwards somewhere: no minimum."""
 _STEPS_ON_AN_EVEN_CURVE = 3
 """A sample solved this soon curves much as at zeros, where a rough Hessian is exact."""
-_SWEEP_LEEWAY, _SLIGHT = 1e-8, 1e-3
-"""How near to the minimum a sweep needs its costs, and what counts as a slight change."""
-_FAR = 1e-5
-"""Of the cost. A new penalty that leaves more to lose has outdated the Hessian too."""
 _SHORT_REACH = 0.3
 """While no score moves by more than this, no row's curvature changes much."""
 _NO_PROGRESS, _MOST_CRAWLS = 0.9, 30
 _NOTHING = 1e-25
 """A decrement that rounding alone leaves, as at a perfect fit."""
-_CARRIED = ("curvature", "damping", "age", "spent")
+CARRIED = ("curvature", "damping", "age", "spent")
 
 
 class Heading(NamedTuple):
@@ -76,30 +72,22 @@ class Auto(Newton):
         self._looks_ahead = self.always_fresh and objective.size <= 2 * objective.row_count
 
     def start(self, weights: Floats) -> State:
+        known = self.objective.cost_at_zeros if self._is_cold(weights) else None
+        if known and self.objective.sample():  # Then the first step has no use for the gradient.
+            return State(0, weights, known, np.zeros_like(weights), {"trials": 0})
         cost, gradient, hessian = self.objective.evaluate(weights, self._looks_ahead)
         return State(
             0, weights, cost, gradient, {} if hessian is None else {"next_hessian": hessian}
         )
 
-    def carried_over(self, ending: State, stiffening: Floats | None) -> dict[str, Any]:
-        """Only a sweep asks, and it wants accuracies, not the weights' last digits."""
-        if "curvature" not in ending.notes:
-            return {}
-        notes: dict[str, Any] = {"leeway": True, **{name: ending.notes[name] for name in _CARRIED}}
-        root, is_tall = notes["curvature"], self.objective.size**2 < 30 * self.objective.row_count
-        if stiffening is not None and is_tall and root.ndim == 2 and self.objective.l1 is None:
-            notes["curvature"] = factorise(root.T.dot(root) + np.diag(stiffening))[0]
-        return notes
-
     def step(self, state: State, rate: float) -> State:
-        cold = state.iteration == 0 and not self.always_fresh and not state.weights.any()
-        if cold and (warmed := self._from_sample(state)):
-            return warmed
+        if not state.iteration and self._is_cold(state.weights):
+            if warmed := self._from_sample(state):
+                return warmed
+            state = self.measured(state)
         previous = state.notes.get("decrement", math.inf)
         heading = direction, decrement, notes = self._heading(state, previous)
         is_last = self._is_last_step(state.cost, heading, previous)
-        if "leeway" in state.notes:
-            notes["leeway"] = True
         if self._needs_no_trial(state, heading, previous, is_last):
             foreseen = Point(state.cost - decrement / 2, state.gradient)
             found = Found(1.0, state.weights + direction, foreseen, trials=0)
@@ -142,12 +130,6 @@ class Auto(Newton):
         direction, decrement, notes = heading
         if not 0 < decrement < state.cost / 10:
             return False
-        if "leeway" in notes:
-            # A Hessian from another penalty holds while the change is slight beside the weights.
-            is_slight = decrement < _SLIGHT * abs(state.gradient.dot(state.weights))
-            ratio = decrement / previous if state.iteration else SLOW if is_slight else 1.0
-            if ratio <= SLOW and decrement * math.sqrt(ratio) < _SWEEP_LEEWAY * state.cost:
-                return True
         if not is_last or self.good_enough:
             return is_last
         # No standardised row is longer than √(rows·size), so this bounds how far any score moves.
@@ -164,11 +146,6 @@ class Auto(Newton):
                 state, self._prepared(self.hessian_at(state) if rough is None else rough)
             )
         stale = self._stale_direction(state)
-        is_far = (
-            "leeway" in state.notes and not state.iteration and stale.decrement > _FAR * state.cost
-        )
-        if is_far and (hessian := self._sampled_hessian(state.weights)) is not None:
-            return self._direction(state, self._prepared(hessian))
         if 0 <= stale.decrement <= SLOW * previous and state.notes.get("length", 1) >= 1:
             return stale
         age, price = stale.notes["age"], self.objective.hessian_price
@@ -212,7 +189,7 @@ class Auto(Newton):
         return self._direction(state, self._prepared(self.hessian_at(state)))
 
     def _stale_direction(self, state: State) -> Heading:
-        notes = {name: state.notes[name] for name in _CARRIED}
+        notes = {name: state.notes[name] for name in CARRIED}
         notes["age"] += 1
         notes["spent"] += state.notes.get("trials", 1)
         if self.objective.l1 is None:
@@ -244,15 +221,12 @@ class Auto(Newton):
             direction = -solve(root, gradient)
         return Heading(direction, -float(gradient.dot(direction)), notes)
 
-    def _sampled_hessian(self, weights: Floats) -> Floats | None:
-        sample = self.objective.sample() if self.objective.hessian_price < 4 else None
-        if sample is None or not self._is_plenty(sample):
-            return None
-        return sample.evaluate(weights, with_hessian=True).hessian
-
     def _is_plenty(self, sample: Objective) -> bool:
         """The Hessian of a small sample is rough enough to cost more steps than a true one does."""
         return sample.row_count * self.objective.hessian_price > ROWS_A_WEIGHT * sample.size
+
+    def _is_cold(self, weights: Floats) -> bool:
+        return not self.always_fresh and not weights.any()
 
     def _from_sample(self, state: State) -> State | None:
         sample = self.objective.sample()

@@ -39,6 +39,10 @@ class Objective(Protocol):
     def hessian_price(self) -> float:
         """About how many steps one Hessian is worth. Under 1, each step may as well have one."""
 
+    @property
+    def cost_at_zeros(self) -> float | None:
+        """Where it is known without reading a row."""
+
     def evaluate(self, weights: Floats, with_hessian: bool = False) -> Point: ...
 
     def rough_hessian(self, weights: Floats) -> Floats | None:
@@ -90,8 +94,11 @@ class State(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def is_foreseen(self) -> bool:
-        """Whether the step here was too small to be worth a pass over the rows. The cost is then
-        half the decrement lower than before, and the gradient is still the one from before."""
+        """Whether its cost was known without a pass over the rows, so its gradient is not its own.
+
+        After a last, tiny step the cost is half the decrement lower, and the gradient is the one
+        from before. At a start from zeros, the gradient is left at zero.
+        """
         return self.notes.get("trials") == 0
 
     def marked(self, status: Status) -> "State":
@@ -117,13 +124,16 @@ class Optimizer:
         point = self.objective.evaluate(weights)
         return State(0, weights, point.cost, point.gradient)
 
-    def carried_over(self, ending: State, stiffening: Floats | None) -> dict[str, Any]:
-        """The notes to begin with, having ended there under another penalty. The stiffening is
-        what the change adds to the Hessian's diagonal."""
-        return {}
-
     def step(self, state: State, rate: float) -> State:
         raise NotImplementedError
+
+    def measured(self, state: State) -> State:
+        """With the gradient at its own weights."""
+        if not state.is_foreseen:
+            return state
+        gradient = self.objective.evaluate(state.weights).gradient
+        notes = {name: note for name, note in state.notes.items() if name != "trials"}
+        return msgspec.structs.replace(state, gradient=gradient, notes=notes)
 
     def shortcut(self, state: State) -> State | None:
         """A run's first step, if the optimizer can guess its way straight to the end."""

@@ -193,7 +193,7 @@ def _along_parameters(run: Run, size: int, chosen: tuple[int, int] | None) -> _C
 
 
 def _along_journey(run: Run, optimum: Floats) -> _Cut:
-    first = run.history.checkpoints[0]
+    first = run.measured(run.history.checkpoints[0])
     axes = _plane_through(first.weights, optimum, first.gradient)
     labels = _("from start to optimum"), _("sideways")
     caption = _("A plane through the start, the first step and the optimum.")

@@ -72,7 +72,8 @@ def _generative_rule(fit: Fit) -> str:
 
 
 def _part(fit: Fit, line: int) -> State:
-    return fit.state.parts[line] if fit.state.parts else fit.state
+    state = fit.state if fit.state.iteration else fit.measured  # Only the start shows its gradient.
+    return state.parts[line] if state.parts else state
 
 
 def _rule(fit: Fit, learner: LinearLearner) -> str:

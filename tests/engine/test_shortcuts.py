@@ -1,6 +1,7 @@
 """The ways that only large or wide tables take, against the plain answer."""
 
 import io
+import operator
 import tracemalloc
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.multiclass import OneVsOneClassifier
 
 from engine.data.reading import read_table
 from engine.exports.tables import write_trace
-from engine.fit import finished
+from engine.fit import Fit, finished
 from engine.history import COST, ERROR_RATE
 from engine.learners import linear, softmax, svm
 from engine.learners.losses import LogLoss
@@ -23,6 +24,7 @@ from engine.learners.wide import WideAuto
 from engine.optimize.cholesky import factorise, solve
 from engine.recipe import DEFAULTS
 from engine.run import THE_END, Run
+from engine.views.step import explain_step
 from tests.engine.support import (
     SAMPLES,
     fit,
@@ -188,6 +190,40 @@ def test_a_last_step_that_reads_no_row_reports_its_true_cost_and_gradient(rows, 
     write_trace(file := io.BytesIO(), result)
     exported = float(file.getvalue().split(b",")[-1])
     assert exported == pytest.approx(np.linalg.norm(gradient), abs=1e-14)
+
+
+@pytest.mark.parametrize("settings", [{}, {"multiclass": "ovr"}], ids=named)
+def test_every_row_of_a_trace_has_the_gradient_at_its_own_weights(settings):
+    x, y = overlapping(12_000, 4, classes=3)
+    x[y == 0] += 3  # So that one part takes more steps than the others.
+    result = fit(table_of(x, y), l2=1.0, **settings)
+    write_trace(file := io.BytesIO(), result)
+    rows = np.loadtxt(file.getvalue().splitlines(), delimiter=",", skiprows=1)
+    labellings = [1 * (y == own) for own in range(3)] if settings else [y]
+    costs = [textbook_cost(standardised(x), labels, l2=1.0)[0] for labels in labellings]
+    assert result.run.seek(0).parts or result.run.seek(0).is_foreseen
+    for iteration, cost, norm in rows:
+        lines = result.run.seek(int(iteration)).weights.reshape(len(costs), -1)
+        values, gradients = zip(*map(operator.call, costs, lines), strict=True)
+        assert cost == pytest.approx(np.mean(values), 1e-12)
+        assert norm == pytest.approx(np.linalg.norm(gradients) / len(costs), abs=1e-14)
+
+
+def test_the_start_on_a_large_table_shows_its_gradient():
+    x, y = overlapping(12_000, 2)
+    run = Run(table_of(x, y), DEFAULTS)
+    [grid] = explain_step(Fit(run, run.seek(0))).grids
+    shown = [float(row[2].replace("−", "-")) for row in grid.rows]
+    assert shown == pytest.approx(textbook_cost(standardised(x), y)[0](np.zeros(3))[1], abs=1e-5)
+
+
+def test_the_squared_sigmoid_starts_on_a_sample_and_ends_at_the_minimum_near_zeros():
+    x, y = overlapping(12_000, 4)
+    result = fit(table_of(x, y), model="squared-sigmoid")
+    assert result.run.seek(1).notes["sample"] < len(y)
+    assert result.outcome == "converged"
+    expected = lowest_cost(standardised(x), y, model="squared-sigmoid")
+    assert result.state.cost == pytest.approx(expected, 1e-10)
 
 
 @pytest.mark.parametrize("kind", ["overlapping", "separable", "a rare level", "heavy tails"])
