@@ -79,8 +79,14 @@ class Column:
 
     @property
     def is_constant(self) -> bool:
-        first, last = self.values.item(0), self.values.item(-1)
-        return not (self.kind != "text" and abs(first - last) > 0) and self.has_at_most(1)
+        if self.kind != "text":
+            total, squares = self._sums or (0.0, 0.0)
+            is_spread = 1e-200 < squares < 1e200 and total * total < 0.99 * squares * len(
+                self.values
+            )
+            if is_spread or abs(self.values.item(0) - self.values.item(-1)) > 0:
+                return False
+        return self.has_at_most(1)
 
     def level_counts(self, rows: Rows = EVERY_ROW) -> list[int]:
         """How many of these rows hold each of a text column's levels."""
