@@ -14,6 +14,7 @@ from engine.optimize.auto import Auto
 from engine.optimize.objective import Optimizer, State, Status
 
 _MANY_TERMS, _FEWEST_ENTERING = 400, 50
+_MOST_OF_THEM = 2 / 3
 _MOST_STEPS = 500
 _SLACK = 1e-9
 
@@ -53,6 +54,8 @@ class Screening(Optimizer):
         pulls = np.where(used, 0, self._excess_pulls(state.gradient))
         entering = pulls.argsort()[-max(_FEWEST_ENTERING, int(used.sum())) :]
         used[entering[pulls[entering] > 0]] = True
+        if used.mean() > _MOST_OF_THEM and len(used) < self.objective.row_count:
+            used[:] = True  # Several more steps on most of the terms cost more than one on all.
         return np.flatnonzero(used)
 
     def _excess_pulls(self, gradient: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Integers
 from engine.optimize.cholesky import factorise, solve
 from engine.progress import checkpoint
 
@@ -38,13 +38,13 @@ def lasso_minimum(hessian: Floats, gradient: Floats, weights: Floats, l1: Floats
         entering = (idle & (excess > 0) & may_enter).nonzero()[0]
         if solved and not len(entering):
             break
-        if len(entering) > _MOST_ENTERING:
-            entering = entering[excess[entering].argsort()[-_MOST_ENTERING:]]
+        if len(entering) > (most := max(_MOST_ENTERING, int(np.count_nonzero(signs)))):
+            entering = entering[excess[entering].argsort()[-most:]]
         signs[entering], idle[entering] = -np.sign(slope[entering]), False
         while True:
             active = (~idle).nonzero()[0]
             root = factorise(hessian.take(active, 0).take(active, 1))[0]
-            move = np.zeros(len(point))
+            move: Floats = np.zeros(len(point))
             move[active] = -solve(root, (slope + l1 * signs)[active])
             backwards = signs[entering] * move[entering] < 0
             if not np.count_nonzero(backwards):
@@ -58,11 +58,26 @@ def lasso_minimum(hessian: Floats, gradient: Floats, weights: Floats, l1: Floats
                 return point
         crossing = (penalised & (signs * (point + move) < 0)).nonzero()[0]
         solved = not len(crossing)
-        if solved:
-            point += move
-        else:
-            shares = -point[crossing] / move[crossing]
-            point += shares.min() * move
-            retired = crossing[shares.argmin()]
-            point[retired] = signs[retired] = 0
+        if not solved:
+            move, retired = _short_of_zero(hessian, slope + l1 * signs, point, move, crossing)
+            signs[retired] = 0
+        point += move
     return point
+
+
+def _short_of_zero(
+    hessian: Floats, slope: Floats, point: Floats, move: Floats, crossing: Integers
+) -> tuple[Floats, Integers]:
+    """A move on which no weight crosses zero, and the weights that end there.
+
+    Stopping them all at zero saves many turns. Where that is uphill, only go as far as the first.
+    """
+    if len(crossing) > 1:
+        stopped = move.copy()
+        stopped[crossing] = -point[crossing]
+        if stopped.dot(slope + hessian.dot(stopped) / 2) < 0:
+            return stopped, crossing
+    shares = -point[crossing] / move[crossing]
+    move, first = shares.min() * move, crossing[[shares.argmin()]]
+    move[first] = -point[first]
+    return move, first

@@ -11,7 +11,7 @@ from engine.recipe import DEFAULTS
 from tests.benchmarks import fits, peers
 from tests.benchmarks.contest import Contest, print_contests, wanted
 from tests.benchmarks.costs import error_rate
-from tests.benchmarks.tables import correlated, separable
+from tests.benchmarks.tables import correlated, pixels, separable
 
 SHAPES = {"100×2": (100, 2), "10k×20": (10_000, 20), "1M×20": (1_000_000, 20)}
 LARGE_TARGETS = {"lda": 10, "qda": 6, "naive-bayes": 8}
@@ -42,6 +42,9 @@ def _contests(seed):
             yield _perceptron(name, data())
         if wanted(name := f"Perceptron, separable {size}"):
             yield _perceptron(name, separable(seed, *shape))
+    for label, settings in {"Logistic": {"l2": 1}, **LINEAR}.items():
+        if settings.keys() & {"l1", "l2"} and wanted(name := f"{label}, pixels 2k×784"):
+            yield fits.linear(name, pixels(seed, 2000, 784), 2, **settings)
 
 
 def _perceptron(name, data):

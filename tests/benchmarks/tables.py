@@ -77,6 +77,15 @@ def separable(seed, rows, width):
     return Data([column[kept] for column in data.columns], 1 * (scores[kept] > 0))
 
 
+def pixels(seed, rows, width):
+    """Like pictures of two digits: mostly blank, made of a few strokes, and nearly separable."""
+    random = np.random.default_rng(seed)
+    labels = random.integers(2, size=rows)
+    strokes = 0.6 * random.normal(size=(30, 2))[:, labels] + random.normal(size=(30, rows))
+    ink = 20 * random.normal(size=(width, 30)) @ strokes + random.normal(0, 25, (width, rows))
+    return Data(list((ink - random.uniform(0, 200, (width, 1))).clip(0, 255).round()), labels)
+
+
 def with_category(seed, data, levels):
     """Adds a column whose levels grow ever rarer."""
     shares = 1 / np.arange(1, levels + 1) ** 1.5
