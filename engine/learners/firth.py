@@ -25,6 +25,10 @@ class FirthObjective(LinearObjective):
     def may_run_away(self) -> bool:
         return False
 
+    @property
+    def warm_up_passes(self) -> int:
+        return 0  # Each pass takes a Hessian anyway.
+
     def sample(self) -> None:
         return None
 

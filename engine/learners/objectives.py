@@ -20,6 +20,7 @@ from engine.optimize.objective import Point
 
 SURE_SCORE = 4.6
 """A row this far on the right side has a probability of 0.99 for its class."""
+_MANY_TERMS, _FEW_ROWS_A_TERM, _TERMS_A_PASS = 400, 20, 20
 _CHEAP_HESSIAN = 1_000_000  # Multiplications; below this, calling numpy is what takes the time.
 
 
@@ -64,6 +65,14 @@ class LinearObjective:
         if size**2 * max(rows, size // 3) < _CHEAP_HESSIAN and rows < 8000:
             return 0.0
         return max(1.0, size / 25 * max(1.0, size / (3 * rows)))
+
+    @property
+    def warm_up_passes(self) -> int:
+        """With few rows a term, most rows end up sure, so the costly Hessian at zeros misleads."""
+        width = self.design.width
+        is_crowded = width > _MANY_TERMS and self.row_count < _FEW_ROWS_A_TERM * width
+        is_suited = isinstance(self.loss, LogLoss) and self.l1 is None
+        return width // _TERMS_A_PASS if is_crowded and is_suited else 0
 
     @property
     def cost_at_zeros(self) -> float | None:

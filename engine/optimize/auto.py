@@ -1,8 +1,9 @@
 """The fast exact solver: Newton's method, spending as little as it can on Hessians.
 
 On a small table every step has a fresh Hessian. On a large one, the first step solves an eighth
-of the rows the same way and borrows their answer and their Hessian. L-BFGS then corrects that
-Hessian from step to step, and it is recomputed only when progress slows.
+of the rows the same way and borrows their answer and their Hessian. With too many terms for that,
+it is a run of plain L-BFGS. From there L-BFGS corrects the Hessian from step to step, and it is
+recomputed only when progress slows.
 """
 
 import math
@@ -14,6 +15,7 @@ from engine.arrays import Floats
 from engine.language import N_
 from engine.optimize.cholesky import factorise, solve
 from engine.optimize.curvature import (
+    Lbfgs,
     LineSearcher,
     Newton,
     corrected,
@@ -24,6 +26,7 @@ from engine.optimize.curvature import (
 from engine.optimize.line_search import Found, backtrack, strong_wolfe
 from engine.optimize.objective import Objective, Options, Point, State, Status
 from engine.optimize.proximal import lasso_minimum
+from engine.progress import checkpoint
 
 SLOW = 0.2
 """Progress is slow when a step leaves this share of the Newton decrement."""
@@ -36,6 +39,7 @@ _STEPS_TO_FINISH = 50
 """About how many slow steps the last digits take. A Hessian that costs less is a better buy."""
 MOST_SAMPLE_STEPS = 40
 ROWS_A_WEIGHT = 150
+_NEAR_ENOUGH = 1e-6
 CURVES_UPWARD = 1e-8
 """More damping than this means that the cost curves downwards somewhere: no minimum."""
 _STEPS_ON_AN_EVEN_CURVE = 3
@@ -61,6 +65,7 @@ class Auto(Newton):
         **LineSearcher.shows,
         "decrement": N_("Newton decrement"),
         "sample": N_("rows solved first"),
+        "warm_up": N_("passes of L-BFGS first"),
     }
     settings = frozenset({"l1", "firth"})
 
@@ -85,6 +90,8 @@ class Auto(Newton):
             if warmed := self._from_sample(state):
                 return warmed
             state = self.measured(state)
+            if warmed := self._warmed_up(state):
+                return warmed
         previous = state.notes.get("decrement", math.inf)
         heading = direction, decrement, notes = self._heading(state, previous)
         is_last = self._is_last_step(state.cost, heading, previous)
@@ -96,6 +103,9 @@ class Auto(Newton):
 
         length = 1.0 if state.iteration else self.objective.first_stride(state.weights, decrement)
         return self._tried(state, heading, length, is_last)
+
+    def passes(self, state: State) -> float:
+        return float(state.notes.get("warm_up", super().passes(state)))
 
     def _tried(self, state: State, heading: Heading, length: float, is_last: bool) -> State:
         direction, decrement, notes = heading
@@ -245,3 +255,22 @@ class Auto(Newton):
             hessian = sample.rough_hessian(rough.weights)
         notes = self._prepared(solver.hessian_at(rough) if hessian is None else hessian)
         return state.moved(rough.weights, point, sample=sample.row_count, **notes)
+
+    def _warmed_up(self, state: State) -> State | None:
+        """Plain L-BFGS for the price of a Hessian, which is then taken where that ends."""
+        objective = self.objective
+        solver, rough, passes = Lbfgs(objective, self.options), state, 0.0
+        while passes < objective.warm_up_passes and rough.cost >= objective.vanishing_cost:
+            checkpoint()
+            before, rough = rough, solver.step(rough, 1.0)
+            passes += solver.passes(rough)
+            if before.cost - rough.cost <= _NEAR_ENOUGH * before.cost:
+                break
+        if not rough.iteration:
+            return None
+        point = Point(rough.cost, rough.gradient)
+        if rough.cost < objective.vanishing_cost:
+            return state.moved(rough.weights, point, Status.ARRIVED, warm_up=passes)
+        hessian = objective.rough_hessian(rough.weights)
+        notes = self._prepared(self.hessian_at(rough) if hessian is None else hessian)
+        return state.moved(rough.weights, point, warm_up=passes, **notes)

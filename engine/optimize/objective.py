@@ -40,6 +40,10 @@ class Objective(Protocol):
         """About how many steps one Hessian is worth. Under 1, each step may as well have one."""
 
     @property
+    def warm_up_passes(self) -> int:
+        """How many passes over the rows to spend before the first Hessian."""
+
+    @property
     def cost_at_zeros(self) -> float | None:
         """Where it is known without reading a row."""
 

@@ -1,11 +1,11 @@
-"""Ways straight to a run's end, against the way that takes every step."""
+"""Ways straight towards a run's end, against the way that takes every step."""
 
 import numpy as np
 import pytest
 from sklearn.svm import SVC
 
 from engine.fit import Fit
-from engine.history import ERROR_RATE
+from engine.history import ERROR_RATE, PASSES
 from engine.learners import pocket, svm
 from engine.optimize.objective import Status
 from engine.run import THE_END, Run
@@ -115,3 +115,32 @@ def test_guessing_support_vectors_never_changes_the_cost(monkeypatch, name, sett
     plain = fit(table, model="svm", **settings)
     assert guessed.outcome == plain.outcome == "converged"
     assert guessed.state.cost == pytest.approx(plain.state.cost, 1e-6, 0)
+
+
+@pytest.mark.parametrize(
+    ("classes", "settings"),
+    [
+        (2, {"l2": 1e-3}),
+        (2, {"l2": 3000.0, "balance": True}),
+        (3, {"l2": 1.0}),
+    ],
+    ids=named,
+)
+def test_a_warm_up_on_many_terms_leads_to_the_minimum(classes, settings):
+    x, y = overlapping(500, 410, classes)
+    result = fit(table_of(x, y), **settings)
+    assert result.run.seek(1).notes["warm_up"] == result.trace[PASSES, 1] > 1
+    assert result.outcome == "converged"
+    cost, gradient = textbook_cost(standardised(x), y, **settings)[0](result.state.weights)
+    assert result.state.cost == pytest.approx(cost, 1e-12)
+    # The penalty alone curves by λ/m, which bounds what this slope leaves to gain.
+    assert gradient @ gradient / (settings["l2"] / len(y)) < 1e-10 * cost
+
+
+@pytest.mark.parametrize(("contradictions", "separated"), [(0, 500), (3, 497)])
+def test_a_warm_up_on_separable_rows_still_finds_which_they_are(contradictions, separated):
+    x, y = overlapping(500, 410)
+    result = fit(table_of(np.vstack([x, x[:contradictions]]), np.append(y, 1 - y[:contradictions])))
+    assert "warm_up" in result.run.seek(1).notes
+    assert result.outcome == "separable"
+    assert len(result.run.runaways[0].rows) == separated
