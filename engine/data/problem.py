@@ -83,6 +83,7 @@ class Problem:
             design = design_of(
                 encoder, encoder.cells(self.selection.features, self.selection.train)
             )
+        design.standardised = self.design.standardised
         return Problem(self.selection, encoder, design, self.scaling, dropped, self.encoder)
 
 

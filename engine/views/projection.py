@@ -74,6 +74,8 @@ def _choose_axes(final: Fit, terms: Floats, labels: Integers) -> tuple[Floats, A
     """The matrix that takes terms to (x, y), the two axes, and the caption's template."""
     means, spreads = terms.mean(axis=1), terms.std(axis=1)
     spreads[spreads <= 1e-9 * abs(means)] = np.inf
+    if final.run.problem.design.standardised:  # A rare term may hardly vary in these few rows.
+        spreads = np.maximum(spreads, 1)
     plain = (terms - means[:, None]) / spreads[:, None]
 
     def as_line(direction: Floats) -> Floats:
@@ -107,7 +109,8 @@ def _discriminants(plain: Floats, labels: Integers) -> list[Floats]:
     present, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     means = plain.dot(labels[:, None] == np.arange(len(present))) / sizes
     within = plain - means[:, labels]
-    ridge = 1e-3 * len(plain) / len(labels) + 1e-6
+    # With few rows a term, unchecked directions would part just these rows and scatter the rest.
+    ridge = min(len(plain) / len(labels), 1) ** 2 + 1e-6
     scatter = within.dot(within.T) / len(labels) + ridge * np.eye(len(plain))
     offsets = means * np.sqrt(sizes / len(labels))
     candidates = np.linalg.solve(scatter, offsets)
