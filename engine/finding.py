@@ -7,7 +7,7 @@ import msgspec
 
 from engine.language import _, ngettext
 
-MOST_NAMES_LISTED = 40
+MOST_NAMES_LISTED, NAMES_OF_TOO_MANY = 40, 10
 LONGEST_NAME = 60
 
 
@@ -84,11 +84,10 @@ class Refusal(Exception):
 
 def listed(items: Sequence[Any]) -> str:
     """Quote names, and join them as a sentence would."""
-    words = [
-        _quoted(item) if isinstance(item, str) else str(item) for item in items[:MOST_NAMES_LISTED]
-    ]
-    if len(items) > MOST_NAMES_LISTED:
-        words.append(_("{count:,} more").format(count=len(items) - MOST_NAMES_LISTED))
+    named = items[:NAMES_OF_TOO_MANY] if len(items) > MOST_NAMES_LISTED else items
+    words = [_quoted(item) if isinstance(item, str) else str(item) for item in named]
+    if len(named) < len(items):
+        words.append(_("{count:,} more").format(count=len(items) - len(named)))
     if len(words) < 2:
         return "".join(words)
     return _("{several} and {last}").format(several=_(", ").join(words[:-1]), last=words[-1])

@@ -52,20 +52,20 @@ def _who_stands_apart(goal: Run, apart: list[str]) -> tuple[str, list[str]]:
     alone = [label for label in apart if not errors[classes.index(label)]]
     if len(classes) == 2 or len(alone) == len(classes):
         return N_(
-            "Complete separation: on {columns}, the model tells {classes} apart without a single "
-            "error. The cost keeps falling as the parameters grow, so their size is arbitrary and "
-            "the probabilities are overconfident."
+            "Complete separation: the model tells {classes} apart without a single error. The cost "
+            "keeps falling as the parameters grow, so their size is arbitrary and the "
+            "probabilities are overconfident. The model uses {columns}."
         ), apart
     if alone:
         return N_(
-            "Separation: on {columns}, the model tells {classes} from every other class without a "
-            "single error. The cost keeps falling as the parameters grow, so their size is "
-            "arbitrary and the probabilities are overconfident."
+            "Separation: the model tells {classes} from every other class without a single error. "
+            "The cost keeps falling as the parameters grow, so their size is arbitrary and the "
+            "probabilities are overconfident. The model uses {columns}."
         ), alone
     return N_(
-        "Separation: on {columns}, some of the classes {classes} can be told from another without "
-        "a single error. The cost keeps falling as the parameters grow, so their size is "
-        "arbitrary and the probabilities are overconfident."
+        "Separation: some of the classes {classes} can be told from another without a single "
+        "error. The cost keeps falling as the parameters grow, so their size is arbitrary and the "
+        "probabilities are overconfident. The model uses {columns}."
     ), apart
 
 
