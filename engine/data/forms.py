@@ -15,7 +15,7 @@ from engine.data.level_blocks import Arrangement, LevelBlock
 from engine.data.terms import CategoryInput
 from engine.parallel import each, each_column
 
-_CELLS_NOT_WORTH_A_COPY = 8_000_000
+_CELLS_NOT_WORTH_A_COPY = 3_000_000
 """Fewer are soon copied, and written-out terms are a little quicker to pass over."""
 _MANY_LEVELS, _CELLS_NOT_WORTH_WRITING = 30, 300_000
 _CELLS_IN_A_LEVEL_BLOCK = 4_000_000
