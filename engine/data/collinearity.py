@@ -16,8 +16,8 @@ def independent_terms(design: Design) -> list[int]:
     # Terms that are independent on some of the rows are independent on all of them.
     if (stride := design.row_count // max(_FEWEST_ROWS, _ROWS_A_TERM * design.width)) > 3:
         few = design.rows(np.arange(0, design.row_count, stride))
-        if len(kept := independent_lines(few.dot(few.T) / few.shape[1])) == design.width:
-            return kept
+        if are_independent(few.dot(few.T) / few.shape[1]):
+            return list(range(design.width))
     most = design.row_count  # No more than this can be independent, and the first are likely to be.
     if design.width > 2 * most:
         kept = independent_lines(design.on_terms(list(range(2 * most))).gram)
@@ -30,15 +30,23 @@ def independent_lines(gram: Floats) -> list[int]:
     return _independent(gram)[0]
 
 
+def are_independent(gram: Floats) -> bool:
+    return _sound_root(gram) is not None
+
+
+def _sound_root(gram: Floats) -> Floats | None:
+    root = upper_root(gram)
+    if root is None or not all(pivot**2 > LEAST_OWN_VARIANCE for pivot in root.diagonal().tolist()):
+        return None
+    return root
+
+
 def _independent(gram: Floats) -> tuple[list[int], Floats]:
     """The lines to keep, and the Cholesky root of their own Gram matrix.
 
     A root's pivots are each line's own variance. Where one vanishes, halve and look closer.
     """
-    root = upper_root(gram)
-    if root is not None and all(
-        pivot**2 > LEAST_OWN_VARIANCE for pivot in root.diagonal().tolist()
-    ):
+    if (root := _sound_root(gram)) is not None:
         return list(range(len(gram))), root
     if len(gram) == 1 or not gram.diagonal().max() > LEAST_OWN_VARIANCE:
         return [], np.empty((0, 0))

@@ -187,6 +187,15 @@ class LinearObjective:
         """The sum of aaᵀ over the counted margins' lines a."""
         return self.design.weighted_gram(counted.astype(float))
 
+    def margin_products(self, counted: Mask, directions: Floats) -> Floats:
+        """The sum of uuᵀ, where u holds a counted margin along each column of directions."""
+
+        def sums(block: Block, rows: slice) -> tuple[Floats]:
+            scores = block.scores(directions.T) * counted[rows]  # Their signs cancel.
+            return (scores.dot(scores.T),)
+
+        return self.design.total(sums)[0]
+
 
 @cache
 def _at_score(loss: Loss, score: float) -> tuple[float, ...]:

@@ -10,14 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Integers
-from engine.data.collinearity import independent_lines
+from engine.arrays import Floats, Integers, Mask
+from engine.data.collinearity import are_independent
 from engine.learners.objectives import LinearObjective
 from engine.progress import checkpoint
 
 BEYOND_DOUBT = 9.0
 _NEARLY_FLAT, _FLAT = 1e-9, 1e-19
-_CELLS_AT_ONCE = 2_000_000
 _TOLERANCE = 1e-6
 _MARGINS_A_ROUND, _MOST_MENDINGS = 300, 10
 
@@ -50,22 +49,18 @@ def free_directions(objective: LinearObjective, weights: Floats) -> Floats | Non
     if doubted.all():
         return None
     gram = objective.margin_gram(doubted) / objective.row_count
-    if len(independent_lines(gram)) == len(gram):
+    if are_independent(gram):
         return None
     spreads, directions = np.linalg.eigh(gram)
-    return _truly_flat(objective, np.flatnonzero(doubted), directions[:, spreads < _NEARLY_FLAT])
+    return _truly_flat(objective, doubted, directions[:, spreads < _NEARLY_FLAT])
 
 
-def _truly_flat(objective: LinearObjective, places: Integers, directions: Floats) -> Floats | None:
+def _truly_flat(objective: LinearObjective, doubted: Mask, directions: Floats) -> Floats | None:
     """Measure the margins themselves, as their squares keep only half the digits.
 
     Beside one huge value the other rows' differences are tiny, but they still pin its weight.
     """
-    gram = np.zeros((directions.shape[1],) * 2)
-    for some in np.array_split(places, 1 + len(places) * objective.size // _CELLS_AT_ONCE):
-        checkpoint()
-        margins = objective.margin_lines(some).dot(directions)
-        gram += margins.T.dot(margins)
+    gram = objective.margin_products(doubted, directions)
     spreads, mixtures = np.linalg.eigh(gram / objective.row_count)
     free: Floats = directions.dot(mixtures[:, spreads < _FLAT])
     return free if free.size else None
@@ -81,7 +76,7 @@ def _pinned(objective: LinearObjective, weights: Floats) -> bool:
     if (sample := objective.design.sample) and _pinned(objective.on_rows(*sample), weights):
         return True
     gram = objective.margin_gram(_in_doubt(objective, weights)) / objective.row_count
-    return len(independent_lines(gram)) == len(gram)
+    return are_independent(gram)
 
 
 def _near_the_weights(objective: LinearObjective, free: Floats, weights: Floats) -> Floats | None:

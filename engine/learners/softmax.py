@@ -10,6 +10,7 @@ from engine.arrays import Floats, Integers, Mask, diagonal_of
 from engine.data.blocks import Block, weighted_gram
 from engine.learners.objectives import LinearObjective
 from engine.optimize.objective import Point
+from engine.progress import checkpoint
 
 _CELLS_AT_ONCE = 2_000_000
 _MANY_CLASSES = 6
@@ -140,6 +141,14 @@ class SoftmaxObjective(LinearObjective):
         return gram.reshape(self.size, self.size) + np.kron(
             np.ones((classes, classes)), np.eye(width)
         )
+
+    def margin_products(self, counted: Mask, directions: Floats) -> Floats:
+        places, products = np.flatnonzero(counted), np.zeros((directions.shape[1],) * 2)
+        for some in np.array_split(places, 1 + len(places) * self.size // _CELLS_AT_ONCE):
+            checkpoint()
+            margins = self.margin_lines(some).dot(directions)
+            products += margins.T.dot(margins)
+        return products
 
 
 def _rough_gram(terms: Floats, variances: Floats) -> Floats:
