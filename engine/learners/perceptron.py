@@ -71,7 +71,6 @@ class Perceptron(Optimizer):
         weights, row, iteration = start.weights, start.notes["next"], 0
         pocket = weights
         while iteration < limit and row != _NO_ROW:
-            checkpoint()
             count = min(limit - iteration, _LONGEST_LEAP)
             course, mistakes = self._course(weights, row, rate, count + 1)
             weights, row, iteration = course[-1], mistakes[-1], iteration + len(course) - 1
@@ -92,6 +91,7 @@ class Perceptron(Optimizer):
         design, targets = self.objective.design, self.objective.targets
         course, mistakes = [weights], [mistake]
         while len(course) < count and (row := mistakes[-1]) != _NO_ROW:
+            checkpoint()
             course.append(course[-1] + rate * float(targets[row]) * design.row(row))
             mistakes.append(self._next_mistake(course[-1], row))
         return course, mistakes

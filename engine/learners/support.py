@@ -124,9 +124,9 @@ class _Guess:
             if boldly and (goal < 0).any():
                 leaving = goal < 0
             else:
-                shares = np.where(leaving, (allowed - multipliers) / (goal - multipliers), 1)
-                multipliers = multipliers + shares.min() * (goal - multipliers)
-                leaving &= shares == shares.min()
+                shares = np.where(leaving, (allowed - multipliers) / (goal - multipliers), np.inf)
+                multipliers = multipliers + min(max(shares.min(), 0), 1) * (goal - multipliers)
+                leaving &= ~(shares > shares.min())  # Whatever rounding does, one leaves.
             full = kept[leaving & (goal > caps)]
             self.inside[self.rows[full]] = True
             self.pull += self.caps[self.rows[full]].dot(self.lines[full])
