@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, diagonal_of
+from engine.arrays import Floats, Mask, diagonal_of
 from engine.data.blocks import Block
 from engine.data.collinearity import LEAST_OWN_VARIANCE, combinations, independent_lines
 from engine.finding import Refusal, Remedy
@@ -20,6 +20,7 @@ from engine.once import once
 from engine.roots import lower_inverse, upper_root
 
 _NO_SPREAD = 1e-24
+_TIGHT = 3e4
 
 
 class GaussianScorer(GenerativeScorer, frozen=True, tag="gaussian"):
@@ -51,11 +52,21 @@ class GaussianScorer(GenerativeScorer, frozen=True, tag="gaussian"):
         peaks: Floats = -half_log_determinants - self.means.shape[1] * LOG_TWO_PI / 2
         return peaks
 
-    def log_densities(self, terms: Floats) -> Floats:
-        densities = np.empty((len(self.means), terms.shape[1]))
+    @once
+    def _are_tight(self) -> Mask:
+        """So narrow that L⁻¹x − L⁻¹μ would lose its digits, and μ must be subtracted first."""
+        tight: Mask = np.maximum(self.whitenings.max((1, 2)), -self.whitenings.min((1, 2))) > _TIGHT
+        return tight
+
+    def log_densities(self, block: Block) -> Floats:
+        densities = np.empty((len(self.means), block.row_count))
         for place, mean in enumerate(self.means):
             own = place % len(self.covariances)
-            white = self.whitenings[own].dot(terms[1:] - mean[:, None])
+            whitening = self.whitenings[own]
+            if self._are_tight[own]:
+                white = whitening.dot(block.terms[1:] - mean[:, None])
+            else:
+                white = block.scores(np.column_stack([-whitening.dot(mean), whitening]))
             densities[place] = self.log_peaks[own] - np.einsum("ij,ij->j", white, white) / 2
         return densities
 
@@ -122,7 +133,7 @@ class GaussianLearner(GenerativeLearner):
         scorer = GaussianScorer(self.priors, means, covariances)
         if self.recipe.gaussians:
             scorer = self._by_hand(self.recipe.gaussians, scorer)
-            densities = problem.design.joined(lambda block: scorer.log_densities(block.terms))
+            densities = problem.design.joined(scorer.log_densities)
             return scorer, float(densities[problem.labels, np.arange(rows)].sum())
         # The rows' mean squared distance is tr(Σ⁻¹S): the number of terms, where Σ is S itself.
         distances = np.full(len(sizes), float(means.shape[1]))

@@ -19,7 +19,7 @@ _FLAT_SHARE = 1e-6
 class GenerativeScorer(Scorer, frozen=True):
     priors: Floats
 
-    def log_densities(self, terms: Floats) -> Floats:
+    def log_densities(self, block: Block) -> Floats:
         """log P(x | C), of shape (classes, rows)."""
         raise NotImplementedError
 
@@ -40,7 +40,7 @@ class GenerativeScorer(Scorer, frozen=True):
         return True
 
     def scores_of(self, block: Block) -> Floats:
-        joint = self.log_densities(block.terms) + np.log(self.priors)[:, None]
+        joint = self.log_densities(block) + np.log(self.priors)[:, None]
         return joint[1] - joint[0] if len(joint) == 2 else joint
 
     def probabilities(self, scores: Floats) -> Floats:

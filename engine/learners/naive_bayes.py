@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from engine.arrays import Floats
+from engine.data.blocks import Block
 from engine.data.terms import CategoryInput
 from engine.learners.generative import (
     LOG_TWO_PI,
@@ -53,9 +54,9 @@ class NaiveBayesScorer(GenerativeScorer, frozen=True, tag="naive-bayes"):
             weights[:, 1:][:, levels.terms] = logs[:, 1:] - logs[:, :1]
         return weights
 
-    def log_densities(self, terms: Floats) -> Floats:
-        densities: Floats = self.level_weights.dot(terms)
-        numbers = terms[1:][list(self.gaussian_terms)] if self.categories else terms[1:]
+    def log_densities(self, block: Block) -> Floats:
+        densities = block.scores(self.level_weights)
+        numbers = block.on_terms(np.array(self.gaussian_terms, dtype=int) + 1)
         for place, (mean, variance) in enumerate(zip(self.means, self.variances, strict=True)):
             squares = np.square(numbers - mean[:, None])
             densities[place] -= (

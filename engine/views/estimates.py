@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.arrays import Floats
+from engine.data.blocks import Block
 from engine.data.terms import CategoryInput
 from engine.fit import Fit
 from engine.language import _
@@ -130,7 +131,7 @@ def _from_log(log: float) -> str:
 
 
 def _bayes_rule(model: Model, scorer: GenerativeScorer, terms: Floats) -> Grid:
-    densities = scorer.log_densities(terms)[:, 0] - log_unit_volume(model.encoder)
+    densities = scorer.log_densities(Block(terms))[:, 0] - log_unit_volume(model.encoder)
     joints = densities + np.log(scorer.priors)
     evidence = float(np.logaddexp.reduce(joints))
     rows = [

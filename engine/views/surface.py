@@ -7,6 +7,7 @@ import contourpy
 import numpy as np
 
 from engine.arrays import Floats, Integers
+from engine.data.blocks import Block
 from engine.learners.generative import GenerativeScorer
 from engine.learners.multiclass import LinearScorer
 from engine.model import Model
@@ -117,7 +118,7 @@ class Sheet:
             runner_up = np.where(is_winner, -np.inf, scores).max(axis=0)
             strength = np.tanh((best - runner_up) * (0.7 if scorer.probabilistic else 4))
         if shade != POSTERIOR and isinstance(scorer, GenerativeScorer):
-            logs = scorer.log_densities(self.terms)
+            logs = scorer.log_densities(Block(self.terms))
             height = (
                 np.logaddexp.reduce(logs + np.log(scorer.priors)[:, None])
                 if shade == EVIDENCE

@@ -274,6 +274,19 @@ def test_a_spread_keeps_its_digits_beside_a_wide_gap_between_the_classes(model, 
     assert np.array(ours) == pytest.approx(np.array(expected), rel=1e-8, abs=0)
 
 
+@pytest.mark.parametrize("width", [1.0, 1e-4, 1e-10])
+def test_a_narrow_class_keeps_the_digits_of_its_density(width):
+    x, y = overlapping(500, 2)
+    x[y == 1, 0] = 3 + width * x[y == 1, 0]
+    result = fit(table_of(x, y), model="qda")
+    scorer, [(block, _rows)] = result.model.scorer, result.run.problem.design.blocks
+    mean, covariance = scorer.ellipse_of(1)
+    spreads = np.sqrt(covariance.diagonal())
+    plain = multivariate_normal(cov=covariance / spreads / spreads[:, None])
+    expected = plain.logpdf((block.terms[1:].T - mean) / spreads) - np.log(spreads).sum()
+    assert scorer.log_densities(block)[1, y == 1] == pytest.approx(expected[y == 1], abs=1e-9)
+
+
 def test_lda_on_a_wide_table_follows_the_manuals_formulas():
     x, y = overlapping(40, 450)
     result, terms = fit(table_of(x, y), model="lda"), standardised(x)
