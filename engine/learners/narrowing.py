@@ -106,11 +106,10 @@ class Narrowing(InteriorPoint):
         """The near rows, and each side's mean t·x with the target 1. Its cost compares."""
         objective, rows = self.objective, np.flatnonzero(near)
         shares = np.ones(len(near)) if objective.row_weights is None else objective.row_weights
-        sides = np.array([~near & short, ~near & ~short]) * shares
-        sides = sides[sides.any(axis=1)]
-        sizes = sides.sum(axis=1)
-        means = objective.design.weighted_sum(sides * objective.targets).T / sizes
-        design = objective.design.on_rows(rows).followed_by(means)
+        sides = [side for side in (~near & short, ~near & ~short) if side.any()]
+        sizes = np.array([shares.dot(side) for side in sides])
+        sums = [objective.design.weighted_sum(objective.targets * shares * side) for side in sides]
+        design = objective.design.on_rows(rows).followed_by(np.transpose(sums) / sizes)
         return replace(
             objective,
             design=design,
