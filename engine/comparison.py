@@ -3,18 +3,24 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from engine.arrays import Integers, Mask
+from engine.arrays import Floats, Integers, Mask
+from engine.data.design import Design
 from engine.data.features import count_terms
+from engine.data.problem import Problem
 from engine.data.selection import Selection
 from engine.data.splits import shuffled_by_class
 from engine.finding import Refusal
-from engine.fit import Fit, end_of
+from engine.fit import end_of
 from engine.language import N_, _
 from engine.learners.catalog import MODELS
+from engine.learners.errors import error_counts
+from engine.model import Model
 from engine.preparation import Preparation
 from engine.progress import checkpoint, unmeasured
 from engine.recipe import ROUTE, SETTINGS, Recipe
@@ -35,6 +41,15 @@ class Candidate:
     """The same on the rows that it was fitted to, if asked for."""
     reason: str | None = None
     """Why it could not be fitted."""
+
+    def after_fold(self, held_out: float | None, training: float | None) -> "Candidate":
+        if held_out is None:
+            return self
+        return replace(
+            self,
+            validation=(*self.validation, held_out),
+            training=() if training is None else (*self.training, training),
+        )
 
     @property
     def accuracy(self) -> float:
@@ -66,25 +81,37 @@ def cross_validate(
     fold_count: int | None = None,
     with_training: bool = False,
 ) -> Iterator[list[Candidate]]:
-    """Yield the standings after each fit. Each fold learns its own preprocessing."""
+    """Yield the standings as they grow. Each fold learns its own preprocessing."""
     rows, standings = selection.train_rows, list(candidates)
     recipe = recipe.reset("threshold")  # It would handicap only the models that have one.
     count = min(DEFAULT_FOLDS, len(rows)) if fold_count is None else fold_count
     folds = fold_numbers(selection, count, recipe.seed)
     for number in range(count):
         fold = _Fold(selection, folds == number)
-        for place, candidate in enumerate(standings):
-            if not candidate.reason:
+        for places in _scored_together(standings, len(selection.classes)):
+            fitted = {}
+            for place in places:
                 checkpoint((number + place / len(standings)) / count)
-                with unmeasured():
-                    standings[place] = fold.tried(candidate, recipe, with_training)
-                yield list(standings)
+                try:
+                    with unmeasured():
+                        fitted[place] = fold.fitted(recipe.changed(**standings[place].changes))
+                except Refusal as refusal:
+                    standings[place] = replace(standings[place], reason=str(refusal))
+            accuracies = fold.accuracies(list(fitted.values()), with_training)
+            for place, (held_out, training) in zip(fitted, accuracies, strict=True):
+                standings[place] = standings[place].after_fold(held_out, training)
+            yield list(standings)
     yield [
         each
         if each.validation or each.reason
         else replace(each, reason=_("No held-out row could be scored."))
         for each in standings
     ]
+
+
+class _Fitted(NamedTuple):
+    problem: Problem
+    model: Model
 
 
 class _Series:
@@ -94,11 +121,11 @@ class _Series:
         self.selection, self._preparation = selection, Preparation(selection)
         self._last: Run | None = None
 
-    def finished(self, recipe: Recipe) -> Fit:
+    def fitted(self, recipe: Recipe) -> _Fitted:
         if self._last and self._last.asked.reset("l1", "l2") != recipe.reset("l1", "l2"):
             self._last = None  # It is no help, and holds on to its memory.
         self._last = Run(self.selection.table, recipe, None, self._preparation, self._last)
-        return end_of(self._last)
+        return _Fitted(self._last.problem, end_of(self._last).model)
 
 
 class _Fold(_Series):
@@ -108,21 +135,42 @@ class _Fold(_Series):
         super().__init__(selection.resplit(rows.compress(~is_held_out), held_out))
         self._of_unseen_classes = len(held_out) - len(self.selection.test)
 
-    def tried(self, candidate: Candidate, recipe: Recipe, with_training: bool) -> Candidate:
-        try:
-            fit = self.finished(recipe.changed(**candidate.changes))
-        except Refusal as refusal:
-            return replace(candidate, reason=str(refusal))
-        # A row of a class that the fold never saw is an error. An unseen level is not scored.
-        scored = self._of_unseen_classes + (len(fit.test.rows) if fit.test else 0)
-        if not scored:
-            return candidate
-        right = fit.test.right if fit.test else 0
-        return replace(
-            candidate,
-            validation=(*candidate.validation, right / scored),
-            training=(*candidate.training, fit.train.accuracy) if with_training else (),
-        )
+    def accuracies(
+        self, fits: list[_Fitted], with_training: bool
+    ) -> Iterator[tuple[float | None, float | None]]:
+        """On the held-out rows, if any can be scored, and on the training rows, if asked for."""
+        for problem, sharing in groupby(fits, attrgetter("problem")):
+            models, (rows, design) = [each.model for each in sharing], problem.test
+            # A row of a class that the fold never saw is an error. An unseen level is not scored.
+            scored, nothing = self._of_unseen_classes + len(rows), [None] * len(models)
+            held_out = _right(models, design, self.selection.labels[rows])
+            training = _right(models, problem.design, problem.labels) if with_training else None
+            yield from zip(
+                (held_out / scored).tolist() if scored else nothing,
+                nothing if training is None else (training / len(problem.labels)).tolist(),
+                strict=True,
+            )
+
+
+def _right(models: list[Model], design: Design, labels: Integers) -> Integers:
+    """How many rows each model gets right. Those that are one line each share a pass."""
+    if not len(labels):
+        return np.zeros(len(models), dtype=int)
+    with np.errstate(all="ignore"):
+        if len(models) > 1 and all(model.scorer.scheme == "binary" for model in models):
+            lines = np.vstack([cast(Floats, model.scorer.linear_weights) for model in models])
+            return len(labels) - error_counts(design, labels, lines)
+        decisions = (model.decide(model.scores(design)) for model in models)
+        return np.array([np.count_nonzero(decided == labels) for decided in decisions])
+
+
+def _scored_together(candidates: list[Candidate], class_count: int) -> list[list[int]]:
+    """The places of those still standing. With two classes, a sweep's penalties go together."""
+    standing = [place for place, candidate in enumerate(candidates) if not candidate.reason]
+    if class_count > 2:
+        return [[place] for place in standing]
+    runs = groupby(standing, lambda place: candidates[place].changes | {"l1": 0, "l2": 0})
+    return [list(places) for _changes, places in runs]
 
 
 def every_model(recipe: Recipe) -> list[Candidate]:
@@ -165,7 +213,7 @@ def weight_paths(run: Run, candidates: Sequence[Candidate]) -> dict[str, list[fl
     for place, candidate in enumerate(candidates):
         if candidate.reason:
             continue
-        model = series.finished(run.asked.changed(**candidate.changes)).model
+        model = series.fitted(run.asked.changed(**candidate.changes)).model
         if (lines := model.scorer.linear_weights) is not None:
             for term, weights in zip(model.encoder.terms, lines.T[1:].tolist(), strict=True):
                 paths.setdefault(term.name, [math.nan] * len(candidates))[place] = max(

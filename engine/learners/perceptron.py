@@ -13,8 +13,8 @@ import numpy as np
 from engine.arrays import Floats, Integers
 from engine.data.blocks import Block
 from engine.language import N_
+from engine.learners.errors import fewest_errors, misclassified
 from engine.learners.objectives import LinearObjective
-from engine.learners.pocket import fewest_errors, misclassified
 from engine.optimize.objective import Optimizer, State, Status
 from engine.progress import checkpoint
 
@@ -69,7 +69,7 @@ class Perceptron(Optimizer):
     def leap(self, start: State, rate: float, limit: int, keeps_best: bool) -> State | None:
         """Where `limit` steps and `finish` would end."""
         weights, row, iteration = start.weights, start.notes["next"], 0
-        pocket = weights
+        design, targets, pocket = self.objective.design, self.objective.targets, weights
         while iteration < limit and row != _NO_ROW:
             count = min(limit - iteration, _LONGEST_LEAP)
             course, mistakes = self._course(weights, row, rate, count + 1)
@@ -79,7 +79,7 @@ class Perceptron(Optimizer):
             if keeps_best and row != _NO_ROW:
                 # The last weights win a tie, and otherwise the earliest do.
                 rivals = [weights] * (iteration == limit) + [pocket, *course[1:]]
-                pocket = rivals[fewest_errors(self.objective, np.array(rivals))]
+                pocket = rivals[fewest_errors(design, targets, np.array(rivals))]
         if keeps_best and row != _NO_ROW:
             weights, row = pocket, self._next_mistake(pocket, _NO_ROW)
         return _state(iteration, weights, self._verdicts([weights], [row]), {"fewest": np.inf})

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_score
+from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_score, validation_curve
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -38,6 +38,25 @@ def test_each_fold_scores_as_scikit_learns_and_test_rows_stay_out(model, classes
     rows, folds = selection.train_rows, PredefinedSplit(fold_numbers(selection, 5, 0))
     peer = make_pipeline(StandardScaler(), PEERS[model])
     assert ours.validation == pytest.approx(cross_val_score(peer, x[rows], y[rows], cv=folds))
+
+
+@pytest.mark.parametrize(("rows", "classes"), [(200, 2), (200, 3), (45_000, 2)])
+def test_a_sweep_scores_each_penalty_as_scikit_learns_validation_curve(rows, classes):
+    x, y = overlapping(rows, 3, classes)
+    y[::3] = 0  # With unequal classes, the penalty moves the boundary.
+    selection, penalties = select(table_of(x, y), DEFAULTS), [10.0 * rows, rows / 10, 1.0, 0.0]
+    candidates = [Candidate({"model": "least-squares", "l2": l2}) for l2 in penalties]
+    *_earlier, standings = cross_validate(selection, DEFAULTS, candidates, 3, with_training=True)
+    training, validation = validation_curve(
+        make_pipeline(StandardScaler(), RidgeClassifier()),
+        x,
+        y,
+        param_name="ridgeclassifier__alpha",
+        param_range=penalties,
+        cv=PredefinedSplit(fold_numbers(selection, 3, 0)),
+    )
+    assert np.array([each.training for each in standings]) == pytest.approx(training)
+    assert np.array([each.validation for each in standings]) == pytest.approx(validation)
 
 
 def test_as_many_folds_as_rows_is_leave_one_out():

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 from engine.fit import Fit
 from engine.history import ERROR_RATE, PASSES
-from engine.learners import pocket, svm
+from engine.learners import errors, svm
 from engine.optimize.objective import Status
 from engine.run import THE_END, Run
 from tests.engine.support import fit, named, overlapping, standardised, table_of, textbook_cost
@@ -68,7 +68,10 @@ def test_the_race_for_the_pocket_finds_the_best_of_close_rivals_in_a_sorted_file
     spreads = np.geomspace(1, 0.01, 200)[:, None]
     lines = result.state.weights + spreads * random.normal(size=(200, 4))
     wrong = (lines[:, :1] + lines[:, 1:] @ standardised(x).T >= 0) != y
-    assert pocket.fewest_errors(objective, lines) == wrong.sum(axis=1).argmin()
+    assert (
+        errors.fewest_errors(objective.design, objective.targets, lines)
+        == wrong.sum(axis=1).argmin()
+    )
 
 
 def many_terms(seed=0):
