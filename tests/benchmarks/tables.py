@@ -74,7 +74,7 @@ def separable(seed, rows, width):
     data = correlated(seed, 2 * rows, width)
     scores = _standardised(data.terms @ np.random.default_rng(seed).normal(size=width))
     kept = np.flatnonzero(abs(scores) > 0.5)[:rows]
-    return Data([column[kept] for column in data.columns], 1 * (scores[kept] > 0))
+    return Data(list(np.take(data.columns, kept, axis=1)), 1 * (scores[kept] > 0))
 
 
 def pixels(seed, rows, width):
