@@ -32,7 +32,8 @@ _FEWEST_IN_A_SAMPLE, _SAMPLE_ROWS_A_TERM = 600, 25
 
 def block_spans(width: int, row_count: int, cells: int = _CELLS_IN_A_BLOCK) -> list[slice]:
     most = min(max(cells // width, _FEWEST_IN_A_BLOCK), _MOST_IN_A_BLOCK)
-    if row_count <= most:
+    is_worth_two_cores = width <= row_count and width * row_count > 2 * cells
+    if row_count <= most and not is_worth_two_cores:
         return [slice(0, row_count)]
     count = 2 * math.ceil(row_count / most / 2)  # An odd one out would leave a core idle.
     size = math.ceil(row_count / count)
