@@ -81,9 +81,8 @@ class Column:
     def is_constant(self) -> bool:
         if self.kind != "text":
             total, squares = self._sums or (0.0, 0.0)
-            is_spread = 1e-200 < squares < 1e200 and total * total < 0.99 * squares * len(
-                self.values
-            )
+            if_constant = total * total / len(self.values)
+            is_spread = 1e-200 < squares < 1e200 and squares > 1.01 * if_constant
             if is_spread or abs(self.values.item(0) - self.values.item(-1)) > 0:
                 return False
         return self.has_at_most(1)

@@ -48,10 +48,12 @@ class Descent:
     def step(self, state: State, rate: float) -> State:
         if state.status:
             return state
-        first = (
-            None if state.iteration else self.optimizer.shortcut(state) or self._from_afar(state)
-        )
-        return self._judged(first or self.optimizer.step(state, rate))
+        if not state.iteration and (first := self._unusual_first_step(state)):
+            return self._judged(first)
+        return self._judged(self.optimizer.step(state, rate))
+
+    def _unusual_first_step(self, state: State) -> State | None:
+        return self.optimizer.shortcut(state) or self._from_afar(state)
 
     def _from_afar(self, state: State) -> State | None:
         """Far out, the cost has no curvature to steer by. An exact solver goes to zeros first."""
