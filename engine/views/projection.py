@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import EVERY_ROW, Floats, Integers, Rows
+from engine.data.design import Design
 from engine.data.encoder import Encoder
 from engine.data.table import Table
 from engine.fit import Fit, finished
@@ -74,8 +75,8 @@ def _choose_axes(final: Fit, terms: Floats, labels: Integers) -> tuple[Floats, A
     """The matrix that takes terms to (x, y), the two axes, and the caption's template."""
     means, spreads = terms.mean(axis=1), terms.std(axis=1)
     spreads[spreads <= 1e-9 * abs(means)] = np.inf
-    if final.run.problem.design.standardised:  # A rare term may hardly vary in these few rows.
-        spreads = np.maximum(spreads, 1)
+    # A rare term may hardly vary in these few rows.
+    spreads = np.maximum(spreads, _least_spreads(final.run.problem.design))
     plain = (terms - means[:, None]) / spreads[:, None]
 
     def as_line(direction: Floats) -> Floats:
@@ -96,6 +97,13 @@ def _choose_axes(final: Fit, terms: Floats, labels: Integers) -> tuple[Floats, A
     else:
         up, up_label = _most_remaining_spread(plain, across.dot(terms)), _("most remaining spread")
     return np.array([across, as_line(up)]), Axis(label), Axis(up_label), caption
+
+
+def _least_spreads(design: Design) -> Floats:
+    """Each term's deviation over all the rows, less what rounding may have added."""
+    means, squares = np.array(design.line_sums()) / design.row_count
+    spreads: Floats = np.sqrt(np.maximum(squares * (1 - 1e-9) - means**2, 0))
+    return spreads
 
 
 def _finished_fit(fit: Fit) -> Fit:

@@ -37,11 +37,18 @@ def test_on_the_projection_every_row_is_on_the_side_that_it_is_predicted(setting
     )
 
 
-def test_rare_terms_fling_no_row_far_off_the_discriminants():
+@pytest.mark.parametrize(
+    "settings",
+    [{"l2": 1e4}, {"model": "lda"}, {"model": "naive-bayes"}],
+    ids=["logistic", "lda", "naive-bayes"],
+)
+def test_rare_terms_fling_no_row_far_off_the_discriminants(settings):
     x, y = overlapping(5000, 10, classes=4)
     random = np.random.default_rng(0)
     rare = random.exponential(size=(5000, 500)) ** 4 * (random.random((5000, 500)) < 0.001)
-    plane = plane_for(finished(table_of(np.hstack([x, rare]), y), DEFAULTS.changed(l2=1e4)), None)
+    plane = plane_for(
+        finished(table_of(np.hstack([x, rare]), y), DEFAULTS.changed(**settings)), None
+    )
     for places in (plane.x, plane.y):
         assert np.ptp(places) < 20 * np.ptp(np.percentile(places, [25, 75]))
 
