@@ -16,7 +16,7 @@ from engine.data.problem import Problem
 from engine.data.selection import Selection
 from engine.data.splits import shuffled_by_class
 from engine.finding import Refusal
-from engine.fit import end_of
+from engine.fit import Scored, end_of
 from engine.language import N_, _
 from engine.learners.catalog import MODELS
 from engine.learners.errors import error_counts
@@ -143,8 +143,9 @@ class _Fold(_Series):
             models, (rows, design) = [each.model for each in sharing], problem.test
             # A row of a class that the fold never saw is an error. An unseen level is not scored.
             scored, nothing = self._of_unseen_classes + len(rows), [None] * len(models)
-            held_out = _right(models, design, self.selection.labels[rows])
-            training = _right(models, problem.design, problem.labels) if with_training else None
+            held_out = _right(models, rows, self.selection.labels[rows], design)
+            trained_on = self.selection.train_rows, problem.labels, problem.design
+            training = _right(models, *trained_on) if with_training else None
             yield from zip(
                 (held_out / scored).tolist() if scored else nothing,
                 nothing if training is None else (training / len(problem.labels)).tolist(),
@@ -152,7 +153,7 @@ class _Fold(_Series):
             )
 
 
-def _right(models: list[Model], design: Design, labels: Integers) -> Integers:
+def _right(models: list[Model], rows: Integers, labels: Integers, design: Design) -> Integers:
     """How many rows each model gets right. Those that are one line each share a pass."""
     if not len(labels):
         return np.zeros(len(models), dtype=int)
@@ -160,8 +161,7 @@ def _right(models: list[Model], design: Design, labels: Integers) -> Integers:
         if len(models) > 1 and all(model.scorer.scheme == "binary" for model in models):
             lines = np.vstack([cast(Floats, model.scorer.linear_weights) for model in models])
             return len(labels) - error_counts(design, labels, lines)
-        decisions = (model.decide(model.scores(design)) for model in models)
-        return np.array([np.count_nonzero(decided == labels) for decided in decisions])
+        return np.array([Scored(one, rows, labels, one.scores(design)).right for one in models])
 
 
 def _scored_together(candidates: list[Candidate], class_count: int) -> list[list[int]]:

@@ -201,7 +201,8 @@ def test_every_row_of_a_trace_has_the_gradient_at_its_own_weights(settings):
     rows = np.loadtxt(file.getvalue().splitlines(), delimiter=",", skiprows=1)
     labellings = [1 * (y == own) for own in range(3)] if settings else [y]
     costs = [textbook_cost(standardised(x), labels, l2=1.0)[0] for labels in labellings]
-    assert result.run.seek(0).parts or result.run.seek(0).is_foreseen
+    start = result.run.seek(0)
+    assert all(part.is_foreseen for part in start.parts or [start])
     for iteration, cost, norm in rows:
         lines = result.run.seek(int(iteration)).weights.reshape(len(costs), -1)
         values, gradients = zip(*map(operator.call, costs, lines), strict=True)
